@@ -1,0 +1,22 @@
+include_guard(GLOBAL)
+
+# autopool_add_backend(NAME SOURCE... [DEFINITIONS ...]) makes autopool::NAME and autopool::NAME_checked.
+function(autopool_add_backend name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" DEFINITIONS)
+    foreach(variant ${name} ${name}_checked)
+        add_library(autopool_${variant} STATIC ${arg_UNPARSED_ARGUMENTS})
+        add_library(autopool::${variant} ALIAS autopool_${variant})
+        target_include_directories(autopool_${variant} PUBLIC $<BUILD_INTERFACE:${AUTOPOOL_INCLUDE_DIR}>
+                                                              $<INSTALL_INTERFACE:include>)
+        target_compile_definitions(autopool_${variant} PRIVATE ${arg_DEFINITIONS})
+        target_compile_features(autopool_${variant} PRIVATE c_std_11)
+        set_target_properties(autopool_${variant} PROPERTIES EXPORT_NAME ${variant} POSITION_INDEPENDENT_CODE ON)
+        # Fat objects serve programs that link without link-time optimisation too.
+        target_compile_options(autopool_${variant} PRIVATE
+                               $<$<C_COMPILER_ID:GNU>:-ffat-lto-objects -fno-semantic-interposition>)
+    endforeach()
+    target_sources(autopool_${name}_checked PRIVATE ${AUTOPOOL_CHECKED_SOURCE})
+    target_compile_definitions(autopool_${name}_checked PRIVATE AUTOPOOL_WRAPPED)
+    set_target_properties(autopool_${name}_checked PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+    set_property(GLOBAL APPEND PROPERTY AUTOPOOL_BACKENDS ${name})
+endfunction()

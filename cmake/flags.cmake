@@ -1,0 +1,16 @@
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wformat=2 -Wundef -Wvla
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes;-Wwrite-strings>")
+if(POOLBENCH_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(POOLBENCH_SANITIZE)
+    add_compile_options(-fsanitize=${POOLBENCH_SANITIZE} -fno-sanitize-recover=all -g)
+    add_link_options(-fsanitize=${POOLBENCH_SANITIZE})
+endif()

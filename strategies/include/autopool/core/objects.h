@@ -1,0 +1,137 @@
+/* An object's life: making, counting, finalizing, and the depth guard. Part of backend.h. */
+#ifndef AUTOPOOL_CORE_OBJECTS_H
+#define AUTOPOOL_CORE_OBJECTS_H
+
+#include "heap.h"
+#include "queue.h"
+
+static inline void *autopool_core_new(autopool *pool, const autopool_class *type, size_t size) {
+    return backend.allocate != NULL ? backend.allocate(pool, type, size)
+                                    : autopool_heap_new(pool, type, size);
+}
+
+static inline void autopool_core_free(autopool *pool, void *object) {
+    if (autopool_is_headerless(object)) {
+        backend.headerless->free(pool, object);
+    } else if (backend.free_placed != NULL &&
+               AUTOPOOL_LIKELY(autopool_header_of(object)->units == AUTOPOOL_UNITS_PLACED)) {
+        backend.free_placed(pool, object);
+    } else {
+        autopool_heap_free(pool, object);
+    }
+}
+
+static inline void *autopool_core_autorelease(autopool *pool, void *object) {
+    return AUTOPOOL_LIKELY(backend.add(pool, object)) ? object : NULL;
+}
+
+AUTOPOOL_SLOW_PATH static void autopool_core_discard(autopool *pool, void *object) {
+    if (pool == NULL) {
+        autopool_heap_deallocate(object);
+        return;
+    }
+    if (backend.dying != NULL) {
+        backend.dying(pool, object);
+    }
+    autopool_core_free(pool, object);
+}
+
+static inline void *autopool_core_new_then_add(autopool *pool, const autopool_class *type) {
+    void *const object = autopool_core_new(pool, type, type->size);
+    if (AUTOPOOL_UNLIKELY(object != NULL && !backend.add(pool, object))) {
+        autopool_core_discard(pool, object);
+        return NULL;
+    }
+    return object;
+}
+
+static inline void *autopool_core_create(autopool *pool, const autopool_class *type) {
+    return backend.headerless != NULL ? backend.headerless->create(pool, type)
+                                      : autopool_core_new_then_add(pool, type);
+}
+
+static inline const autopool_class *autopool_core_class(const void *object) {
+    return autopool_is_headerless(object) ? backend.headerless->class_of(object)
+                                          : autopool_header_of(object)->type;
+}
+
+static inline size_t autopool_core_count(const void *object) {
+    return autopool_is_headerless(object) ? backend.headerless->count(object)
+                                          : autopool_header_of(object)->count;
+}
+
+static inline void autopool_core_retain(autopool *pool, void *object) {
+    if (autopool_is_headerless(object)) {
+        backend.headerless->retain(object);
+    } else if (AUTOPOOL_UNLIKELY(autopool_is_queued(autopool_header_of(object)))) {
+        /* Found through a weak pointer before its finalizer began, so it survives. */
+        autopool_queue_remove(pool, autopool_header_of(object));
+    } else {
+        autopool_header_of(object)->count += 1;
+    }
+}
+
+static inline bool autopool_core_drop(void *object) {
+    return autopool_is_headerless(object) ? backend.headerless->drop(object)
+                                          : --autopool_header_of(object)->count == 0;
+}
+
+static inline void *autopool_core_take_queued(autopool *pool) {
+    autopool_header *const header = pool->queue;
+    if (header != NULL) {
+        autopool_queue_remove(pool, header);
+        return header + 1;
+    }
+    return backend.headerless != NULL ? backend.headerless->take_deferred(pool) : NULL;
+}
+
+static inline bool autopool_core_is_deep(const autopool *pool) {
+    return AUTOPOOL_UNLIKELY(pool->finalizer_depth >= AUTOPOOL_MAX_FINALIZER_DEPTH - 1);
+}
+
+/* The deepest finalizer's caller works off the queue, so shallower calls never need to look at it. */
+AUTOPOOL_SLOW_PATH static void autopool_core_finalize_deep(autopool *pool, void *object) {
+    if (pool->finalizer_depth == AUTOPOOL_MAX_FINALIZER_DEPTH) {
+        if (autopool_is_headerless(object)) {
+            backend.headerless->defer(pool, object);
+        } else {
+            autopool_queue_add(pool, autopool_header_of(object));
+        }
+        return;
+    }
+    pool->finalizer_depth += 1;
+    while (object != NULL) {
+        autopool_core_class(object)->finalize(pool, object);
+        autopool_core_free(pool, object);
+        do {
+            object = autopool_core_take_queued(pool);
+        } while (object != NULL && !autopool_core_drop(object));
+    }
+    pool->finalizer_depth -= 1;
+}
+
+static inline void autopool_core_destroy(autopool *pool, void *object) {
+    if (backend.dying != NULL) {
+        backend.dying(pool, object);
+    }
+    const autopool_class *const type = autopool_core_class(object);
+    if (type->finalize != NULL) {
+        if (autopool_core_is_deep(pool)) {
+            autopool_core_finalize_deep(pool, object);
+            return;
+        }
+        const uint32_t depth = pool->finalizer_depth;
+        pool->finalizer_depth = depth + 1;
+        type->finalize(pool, object);
+        pool->finalizer_depth = depth;
+    }
+    autopool_core_free(pool, object);
+}
+
+static inline void autopool_core_release(autopool *pool, void *object) {
+    if (autopool_core_drop(object)) {
+        autopool_core_destroy(pool, object);
+    }
+}
+
+#endif

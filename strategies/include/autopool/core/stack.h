@@ -1,0 +1,135 @@
+/* The stack of pools: open, push, drain, pop, close, and looking inside. Part of backend.h. */
+#ifndef AUTOPOOL_CORE_STACK_H
+#define AUTOPOOL_CORE_STACK_H
+
+#include "objects.h"
+
+/* Deeper levels are freed when popped, so that one deep recursion is not paid for until close. */
+enum { AUTOPOOL_KEPT_LEVELS = 64 };
+
+AUTOPOOL_SLOW_PATH static autopool_level *autopool_level_open(autopool *pool) {
+    autopool_level *const level = autopool_memory_zeroed(pool, backend.level_bytes);
+    if (level == NULL) {
+        return NULL;
+    }
+    level->parent = pool->top;
+    level->depth = pool->top != NULL ? pool->top->depth + 1 : 1;
+    if (backend.open_level != NULL && !backend.open_level(pool, level)) {
+        autopool_memory_free(pool, level, backend.level_bytes);
+        return NULL;
+    }
+    if (pool->top != NULL) {
+        pool->top->child = level;
+    }
+    return level;
+}
+
+static inline void autopool_level_close(autopool *pool, autopool_level *level) {
+    if (backend.close_level != NULL) {
+        backend.close_level(pool, level);
+    }
+    autopool_memory_free(pool, level, backend.level_bytes);
+}
+
+static inline bool autopool_core_push(autopool *pool, const char *name) {
+    autopool_level *level = pool->top != NULL ? pool->top->child : NULL;
+    if (level == NULL && (level = autopool_level_open(pool)) == NULL) {
+        return false;
+    }
+    size_t length = 0;
+    for (; name != NULL && length + 1 < sizeof level->name && name[length] != '\0'; ++length) {
+        level->name[length] = name[length];
+    }
+    level->name[length] = '\0';
+    pool->top = level;
+    return true;
+}
+
+AUTOPOOL_SLOW_PATH AUTOPOOL_FLATTEN static void autopool_drain_top(autopool *pool, bool until_empty) {
+    autopool_level *const level = pool->top;
+    level->draining = true;
+    while (backend.drain(pool, level) && until_empty) {
+    }
+    level->draining = false;
+    if (backend.drained != NULL && pool->finalizer_depth == 0) {
+        backend.drained(pool, !until_empty || level->parent == NULL);
+    }
+}
+
+static inline void autopool_core_drain(autopool *pool) {
+    autopool_drain_top(pool, false);
+}
+
+static inline void autopool_core_pop(autopool *pool) {
+    autopool_level *const level = pool->top;
+    autopool_drain_top(pool, true);
+    if (level->parent != NULL) {
+        pool->top = level->parent;
+        if (backend.frees_popped_levels || level->depth > AUTOPOOL_KEPT_LEVELS) {
+            pool->top->child = NULL;
+            autopool_level_close(pool, level);
+        }
+    }
+}
+
+static inline autopool *autopool_core_open(void) {
+    const size_t bytes = backend.pool_bytes != 0 ? backend.pool_bytes : sizeof(autopool);
+    autopool *const pool = calloc(1, bytes);
+    if (pool == NULL || !autopool_core_push(pool, "root")) {
+        free(pool);
+        return NULL;
+    }
+    pool->bytes_held += bytes;
+    if (backend.open != NULL) {
+        backend.open(pool);
+    }
+    return pool;
+}
+
+static inline size_t autopool_core_close(autopool *pool) {
+    while (pool->top->parent != NULL) {
+        autopool_core_pop(pool);
+    }
+    autopool_core_pop(pool);
+    for (autopool_level *level = pool->top; level != NULL;) {
+        autopool_level *const child = level->child;
+        autopool_level_close(pool, level);
+        level = child;
+    }
+    const size_t alive = pool->heap_objects + (backend.close != NULL ? backend.close(pool) : 0);
+    free(pool);
+    return alive;
+}
+
+static inline bool autopool_core_is_draining(const autopool *pool) {
+    const autopool_level *level = pool->top;
+    while (level != NULL && !level->draining) {
+        level = level->parent;
+    }
+    return level != NULL;
+}
+
+/* Crosses off the object sought. */
+static inline void autopool_match_entry(void *sought, const void *object) {
+    if (*(const void **)sought == object) {
+        *(const void **)sought = NULL;
+    }
+}
+
+static inline bool autopool_core_contains(const autopool *pool, const void *object, bool top_only) {
+    const void *sought = object;
+    for (const autopool_level *level = pool->top; level != NULL && sought != NULL;
+         level = top_only ? NULL : level->parent) {
+        backend.visit(level, autopool_match_entry, (void *)&sought);
+    }
+    return sought != object;
+}
+
+static inline void autopool_core_dump(const autopool *pool, FILE *out, autopool_visitor print_entry) {
+    for (const autopool_level *level = pool->top; level != NULL; level = level->parent) {
+        fprintf(out, "pool %zu \"%s\"\n", level->depth, level->name);
+        backend.visit(level, print_entry, out);
+    }
+}
+
+#endif

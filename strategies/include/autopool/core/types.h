@@ -1,0 +1,70 @@
+/* What every backend's pool, level and object begin with. */
+#ifndef AUTOPOOL_CORE_TYPES_H
+#define AUTOPOOL_CORE_TYPES_H
+
+#include "../../autopool.h"
+#include "compiler.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One pool of the stack. */
+typedef struct autopool_level {
+    struct autopool_level *parent;
+    struct autopool_level *child; /* the level above, in use or kept */
+    size_t depth;
+    bool draining;
+    char name[32];
+} autopool_level;
+
+/* Stands just before an object. */
+typedef struct autopool_header {
+    _Alignas(AUTOPOOL_ALIGNMENT) const autopool_class *type;
+    union {
+        struct {
+            uint32_t count;
+            uint16_t units; /* the allocation's size in 16 bytes, or an AUTOPOOL_UNITS_ mark */
+            uint16_t spare; /* the backend's own; starts at 0 */
+        };
+        uintptr_t queue_link; /* while the object waits behind the depth guard */
+    };
+} autopool_header;
+_Static_assert(sizeof(autopool_header) == AUTOPOOL_ALIGNMENT, "the header keeps the object aligned");
+
+enum { AUTOPOOL_UNITS_PADDED, AUTOPOOL_UNITS_PLACED, AUTOPOOL_UNITS_LEAST };
+
+struct autopool {
+    autopool_level *top;
+    size_t heap_objects;
+    uint32_t finalizer_depth;
+    autopool_header *queue;
+    size_t bytes_held;
+};
+
+typedef void (*autopool_visitor)(void *context, const void *object);
+
+static inline autopool_header *autopool_header_of(const void *object) {
+    return (autopool_header *)(uintptr_t)object - 1;
+}
+
+/* realloc and free for a backend's own structures, so that they count as bytes held. */
+static inline void *autopool_memory_resize(autopool *pool, void *memory, size_t old_bytes, size_t bytes) {
+    void *const resized = realloc(memory, bytes);
+    if (resized != NULL) {
+        pool->bytes_held += bytes - old_bytes;
+    }
+    return resized;
+}
+
+static inline void *autopool_memory_zeroed(autopool *pool, size_t bytes) {
+    void *const memory = autopool_memory_resize(pool, NULL, 0, bytes);
+    return memory != NULL ? memset(memory, 0, bytes) : NULL;
+}
+
+static inline void autopool_memory_free(autopool *pool, void *memory, size_t bytes) {
+    pool->bytes_held -= bytes;
+    free(memory);
+}
+
+#endif
