@@ -1,4 +1,4 @@
-add_library(poolbench_support STATIC support/mapped.c support/problem.c)
+add_library(poolbench_support STATIC support/mapped.c support/problem.c support/quantity.c)
 target_include_directories(poolbench_support PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
                                                     $<BUILD_INTERFACE:${AUTOPOOL_INCLUDE_DIR}>)
 target_compile_definitions(poolbench_support PUBLIC _GNU_SOURCE)
