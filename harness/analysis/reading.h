@@ -1,0 +1,22 @@
+/* The steps of run_load. */
+#ifndef HARNESS_ANALYSIS_READING_H
+#define HARNESS_ANALYSIS_READING_H
+
+#include "harness/analysis/run.h"
+
+/* Makes control characters '?', in place, and returns `text`. */
+char *make_printable(char *text);
+
+/* Fills in all but the samples and cells. */
+bool plan_read(run_data *run, const char *path, problem *why);
+
+/* Fills in the samples, and the cells' timelines. The file may be compressed. */
+bool samples_read(run_data *run, const char *path, problem *why);
+void sample_free(run_sample *sample);
+void timeline_free(run_timeline *timeline);
+
+static inline size_t cell_number(const run_data *run, size_t case_index, setup which) {
+    return (case_index * run->backend_count + which.backend) * run->allocator_count + which.allocator;
+}
+
+#endif
