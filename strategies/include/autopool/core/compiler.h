@@ -9,6 +9,7 @@
 /* Inlines everything that a function calls, but for the slow paths. */
 #define AUTOPOOL_FLATTEN __attribute__((flatten))
 #define AUTOPOOL_PREFETCH(address) __builtin_prefetch(address)
+#define AUTOPOOL_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 
 #if defined(__SANITIZE_ADDRESS__)
 #define AUTOPOOL_ASAN 1

@@ -1,0 +1,112 @@
+/* Objects are bumped out of a block, and the block is reused whole once its last object has died. */
+#include <autopool/backend.h>
+#include <autopool/blocks.h>
+
+/* Larger objects come from malloc, so a block's unused end is at most a quarter of it. */
+enum { LARGEST_PLACED = AUTOPOOL_BLOCK_BYTES / 4 };
+
+typedef struct arena_block {
+    autopool_block block;
+    size_t holds; /* its live objects, and one more while it is being bumped */
+} arena_block;
+
+typedef struct arena {
+    autopool pool;
+    size_t room; /* the bytes left before the footer */
+    arena_block *current;
+    autopool_blocks blocks;
+} arena;
+
+static inline void let_go(arena *self, arena_block *block) {
+    if (AUTOPOOL_UNLIKELY(--block->holds == 0)) {
+        autopool_blocks_give(&self->blocks, &block->block);
+    }
+}
+
+static void leave_block(arena *self) {
+    if (self->current != NULL) {
+        let_go(self, self->current);
+    }
+    self->current = NULL;
+    self->room = 0;
+}
+
+AUTOPOOL_SLOW_PATH static bool next_block(arena *self) {
+    leave_block(self);
+    self->current = autopool_blocks_take(&self->pool, &self->blocks);
+    if (self->current == NULL) {
+        return false;
+    }
+    self->current->holds = 1;
+    self->room = AUTOPOOL_BLOCK_BYTES - AUTOPOOL_BLOCK_FOOTER_BYTES;
+    return true;
+}
+
+AUTOPOOL_SLOW_PATH static void *allocate_large(autopool *pool, const autopool_class *type, size_t size) {
+    return autopool_heap_new(pool, type, size);
+}
+
+static inline void *allocate(autopool *pool, const autopool_class *type, size_t size) {
+    arena *const self = (arena *)pool;
+    if (AUTOPOOL_UNLIKELY(size > LARGEST_PLACED)) {
+        return allocate_large(pool, type, size);
+    }
+    const size_t bytes = sizeof(autopool_header) + autopool_round_up(size, AUTOPOOL_ALIGNMENT);
+    if (AUTOPOOL_UNLIKELY(bytes > self->room) && !next_block(self)) {
+        return NULL;
+    }
+    char *const start = (char *)self->current - self->room;
+    self->room -= bytes;
+    self->current->holds += 1;
+    AUTOPOOL_UNPOISON(start, sizeof(autopool_header) + size);
+    void *const object = autopool_header_place(start, type);
+    if (AUTOPOOL_ASAN) {
+        autopool_header_of(object)->spare = (uint16_t)bytes;
+    }
+    return object;
+}
+
+static inline void free_placed(autopool *pool, void *object) {
+    autopool_header *const header = autopool_header_of(object);
+    AUTOPOOL_POISON(header, header->spare);
+    let_go((arena *)pool, autopool_block_of(header));
+}
+
+static bool drain(autopool *pool, autopool_level *level) {
+    autopool_entries_release_all(pool, autopool_array_of(level));
+    return false;
+}
+
+static void drained(autopool *pool, bool end_of_frame) {
+    arena *const self = (arena *)pool;
+    if (self->current != NULL && self->current->holds == 1) {
+        self->room = AUTOPOOL_BLOCK_BYTES - AUTOPOOL_BLOCK_FOOTER_BYTES;
+    }
+    autopool_blocks_tick(pool, &self->blocks, end_of_frame);
+}
+
+static size_t alive_in(void *footer) {
+    return ((const arena_block *)footer)->holds;
+}
+
+static size_t close_arena(autopool *pool) {
+    leave_block((arena *)pool);
+    return autopool_blocks_close(pool, &((arena *)pool)->blocks, alive_in);
+}
+
+static const autopool_backend backend = {
+    .name = "arena",
+    .summary = "objects bumped out of 64 KB blocks; a survivor pins its block",
+    .drain_order = "last to first; what a finalizer autoreleases goes in the same drain",
+    .adoption = AUTOPOOL_ADOPT_ALLOCATION,
+    .pool_bytes = sizeof(arena),
+    .level_bytes = sizeof(autopool_array_level),
+    .add = autopool_array_add,
+    .drain = drain,
+    .visit = autopool_array_visit,
+    .close_level = autopool_array_close,
+    .close = close_arena,
+    .drained = drained,
+    .allocate = allocate,
+    .free_placed = free_placed,
+};

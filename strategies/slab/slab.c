@@ -1,0 +1,239 @@
+/* An autorelease sets the object's bit in its group, and a pool lists groups, not objects. So a drain frees
+ * the dead 64 at a time, and reads an object only to finalize it. docs/backends.md tells the whole design. */
+#include "bins.h"
+#include "counts.h"
+
+/* A group with entries in this pool, and those that it had in a lower one. */
+typedef struct slab_record {
+    slab_group *group;
+    slot_mask saved_pooled;
+    autopool_level *saved_level;
+} slab_record;
+
+typedef struct slab_level {
+    autopool_array_level loose; /* objects from malloc, and second entries for one slot */
+    slab_record *records;
+    size_t record_count;
+    size_t record_capacity;
+} slab_level;
+
+static inline void *allocate(autopool *pool, const autopool_class *type, size_t size) {
+    const slab_bin *const bin = ready_bin((slab *)pool, type, size);
+    return bin != NULL ? take_slot(bin, size) : allocate_slowly((slab *)pool, type, size);
+}
+
+AUTOPOOL_SLOW_PATH static bool grow_records(autopool *pool, slab_level *level) {
+    const size_t capacity = 2 * level->record_capacity + 8;
+    slab_record *const records = autopool_memory_resize(
+        pool, level->records, level->record_capacity * sizeof *records, capacity * sizeof *records);
+    if (records == NULL) {
+        return false;
+    }
+    level->records = records;
+    level->record_capacity = capacity;
+    return true;
+}
+
+AUTOPOOL_SLOW_PATH static bool add_group(autopool *pool, slab_group *group, slot_mask bit) {
+    slab_level *const level = (slab_level *)pool->top;
+    if (level->record_count == level->record_capacity && !grow_records(pool, level)) {
+        return false;
+    }
+    level->records[level->record_count++] = (slab_record){group, group->pooled, group->level};
+    group->level = pool->top;
+    group->pooled = bit;
+    return true;
+}
+
+AUTOPOOL_SLOW_PATH static bool add_loose(autopool *pool, void *object) {
+    return autopool_array_add(pool, object);
+}
+
+static inline bool add(autopool *pool, void *object) {
+    if (!autopool_is_headerless(object)) {
+        return add_loose(pool, object);
+    }
+    const slab_slot slot = slot_of(object);
+    if (AUTOPOOL_UNLIKELY(slot.group->level != pool->top)) {
+        return add_group(pool, slot.group, bit_of(slot));
+    }
+    if (AUTOPOOL_UNLIKELY((slot.group->pooled & bit_of(slot)) != 0)) {
+        return add_loose(pool, object);
+    }
+    slot.group->pooled |= bit_of(slot);
+    return true;
+}
+
+AUTOPOOL_SLOW_PATH static void *create_slowly(autopool *pool, const autopool_class *type) {
+    return autopool_core_new_then_add(pool, type);
+}
+
+static inline void *create(autopool *pool, const autopool_class *type) {
+    const slab_bin *const bin = ready_bin((slab *)pool, type, type->size);
+    if (bin == NULL || AUTOPOOL_UNLIKELY(bin->group->level != pool->top)) {
+        return create_slowly(pool, type);
+    }
+    bin->group->pooled |= bin->group->free & -bin->group->free;
+    return take_slot(bin, type->size);
+}
+
+static inline const autopool_class *class_of(const void *object) {
+    return page_of(object)->type;
+}
+
+static inline void free_object(autopool *pool, void *object) {
+    const slab_slot slot = slot_of(object);
+    if (AUTOPOOL_UNLIKELY((slot.group->twice & bit_of(slot)) != 0)) { /* discarded */
+        slot.group->twice &= ~bit_of(slot);
+        slot.group->more &= ~bit_of(slot);
+    }
+    free_slots((slab *)pool, slot.group, bit_of(slot));
+}
+
+static void defer(autopool *pool, void *object) {
+    slab *const self = (slab *)pool;
+    const slab_slot slot = slot_of(object);
+    if (slot.group->queued == 0) {
+        rare_of(slot.group)->next_queued = self->queued_groups;
+        self->queued_groups = slot.group;
+    }
+    slot.group->queued |= bit_of(slot);
+}
+
+static void *take_deferred(autopool *pool) {
+    slab *const self = (slab *)pool;
+    slab_group *const group = self->queued_groups;
+    if (group == NULL) {
+        return NULL;
+    }
+    void *const object = first_object(group, group->queued, page_of(group)->stride);
+    group->queued &= group->queued - 1;
+    if (group->queued == 0) {
+        self->queued_groups = rare_of(group)->next_queued;
+    }
+    return object;
+}
+
+AUTOPOOL_SLOW_PATH static void release_each(autopool *pool, const slab_group *group, slot_mask slots) {
+    const uint32_t stride = page_of(group)->stride;
+    for (; slots != 0; slots &= slots - 1) {
+        autopool_core_release(pool, first_object(group, slots, stride));
+    }
+}
+
+/* Returns the slots whose objects died. */
+static inline slot_mask finalize_slots(autopool *pool, slab_group *group, slot_mask dying) {
+    void (*const finalize)(autopool *, void *) = page_of(group)->type->finalize;
+    const uint32_t stride = page_of(group)->stride;
+    pool->finalizer_depth += 1;
+    for (slot_mask left = dying; left != 0; left &= left - 1) {
+        const slot_mask bit = left & -left;
+        if (AUTOPOOL_UNLIKELY((group->twice & bit) != 0)) { /* an earlier finalizer retained it */
+            lower_counts(group, bit);
+            dying ^= bit;
+        } else {
+            finalize(pool, first_object(group, left, stride));
+            poison_slots(group, bit);
+        }
+    }
+    pool->finalizer_depth -= 1;
+    return dying;
+}
+
+static inline void drain_record(autopool *pool, slab_record record) {
+    slab_group *const group = record.group;
+    const slot_mask entries = group->pooled;
+    group->pooled = record.saved_pooled;
+    group->level = record.saved_level;
+    if (autopool_core_is_deep(pool)) {
+        release_each(pool, group, entries);
+        return;
+    }
+    slot_mask dying = lower_counts(group, entries);
+    if (page_of(group)->type->finalize != NULL) {
+        dying = finalize_slots(pool, group, dying);
+    }
+    if (dying != 0) {
+        free_slots((slab *)pool, group, dying);
+    }
+}
+
+static bool drain(autopool *pool, autopool_level *base) {
+    slab_level *const level = (slab_level *)base;
+    do {
+        autopool_entries_release_all(pool, &level->loose.entries);
+        while (level->record_count != 0) {
+            drain_record(pool, level->records[--level->record_count]);
+        }
+    } while (level->loose.entries.count != 0);
+    return false;
+}
+
+/* A group that a higher pool has taken over has this pool's entries in that pool's record. */
+static void visit(const autopool_level *base, autopool_visitor visitor, void *context) {
+    autopool_array_visit(base, visitor, context);
+    for (const autopool_level *holder = base; holder != NULL; holder = holder->child) {
+        const slab_level *const level = (const slab_level *)holder;
+        for (size_t i = 0; i < level->record_count; ++i) {
+            const slab_record *const record = &level->records[i];
+            slot_mask slots = record->saved_level == base ? record->saved_pooled : 0;
+            slots |= record->group->level == base ? record->group->pooled : 0;
+            for (; slots != 0; slots &= slots - 1) {
+                visitor(context, first_object(record->group, slots, page_of(record->group)->stride));
+            }
+        }
+    }
+}
+
+static void close_level(autopool *pool, autopool_level *base) {
+    const slab_level *const level = (slab_level *)base;
+    autopool_array_close(pool, base);
+    autopool_memory_free(pool, level->records, level->record_capacity * sizeof(slab_record));
+}
+
+static void drained(autopool *pool, bool end_of_frame) {
+    if (autopool_blocks_tick(pool, &((slab *)pool)->blocks, end_of_frame)) {
+        sweep_bins((slab *)pool, false);
+    }
+}
+
+static void open_slab(autopool *pool) {
+    slab *const self = (slab *)pool;
+    for (size_t i = 0; i < sizeof self->buckets / sizeof self->buckets[0]; ++i) {
+        self->buckets[i] = &self->no_bin;
+    }
+}
+
+static size_t close_slab(autopool *pool) {
+    sweep_bins((slab *)pool, true);
+    return autopool_blocks_close(pool, &((slab *)pool)->blocks, page_alive);
+}
+
+static const autopool_headerless headerless = {
+    .create = create,
+    .retain = retain,
+    .drop = drop,
+    .count = count,
+    .class_of = class_of,
+    .free = free_object,
+    .defer = defer,
+    .take_deferred = take_deferred,
+};
+
+static const autopool_backend backend = {
+    .name = "slab",
+    .summary = "pages of equal slots without headers; a drain frees 64 objects at a time",
+    .drain_order = "by place in memory; what a finalizer autoreleases goes in the same drain",
+    .adoption = AUTOPOOL_ADOPT_ALLOCATION,
+    .pool_bytes = sizeof(slab),
+    .level_bytes = sizeof(slab_level),
+    .add = add,
+    .drain = drain,
+    .visit = visit,
+    .close_level = close_level,
+    .open = open_slab,
+    .close = close_slab,
+    .drained = drained,
+    .allocate = allocate,
+    .headerless = &headerless,
+};
