@@ -1,0 +1,81 @@
+#include "allocator.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdbool.h>
+
+/* Gives `real_NAME` and `wrap_NAME` the symbols that the linker looks for. */
+#define WRAPPED(result, name, parameters)                                                                    \
+    result real_##name parameters __asm__("__real_" #name);                                                  \
+    __attribute__((used)) result wrap_##name parameters __asm__("__wrap_" #name)
+
+WRAPPED(void *, malloc, (size_t size));
+WRAPPED(void *, calloc, (size_t count, size_t size));
+WRAPPED(void *, realloc, (void *block, size_t size));
+WRAPPED(void *, aligned_alloc, (size_t alignment, size_t size));
+WRAPPED(int, posix_memalign, (void **block, size_t alignment, size_t size));
+WRAPPED(void, free, (void *block));
+
+/* Volatile, since a compiler takes it that malloc changes none of a program's variables. */
+static volatile allocator_totals totals;
+static volatile uint64_t grants_left;
+static volatile uint64_t refusals_left;
+
+allocator_totals allocator_now(void) {
+    return totals;
+}
+
+void allocator_refuse(uint64_t granted, uint64_t refused) {
+    grants_left = granted;
+    refusals_left = refused;
+}
+
+static bool grant(void) {
+    totals.requests += 1;
+    if (grants_left != 0) {
+        grants_left -= 1;
+    } else if (refusals_left != 0) {
+        refusals_left -= 1;
+        totals.refusals += 1;
+        return false;
+    }
+    return true;
+}
+
+static void *count_in(void *block) {
+    totals.blocks += block != NULL;
+    totals.bytes += malloc_usable_size(block);
+    return block;
+}
+
+static void *count_out(void *block) {
+    totals.blocks -= block != NULL;
+    totals.bytes -= malloc_usable_size(block);
+    return block;
+}
+
+void *wrap_malloc(size_t size) {
+    return grant() ? count_in(real_malloc(size)) : NULL;
+}
+
+void *wrap_calloc(size_t count, size_t size) {
+    return grant() ? count_in(real_calloc(count, size)) : NULL;
+}
+
+void *wrap_realloc(void *block, size_t size) {
+    return grant() ? count_in(real_realloc(count_out(block), size)) : NULL;
+}
+
+void *wrap_aligned_alloc(size_t alignment, size_t size) {
+    return grant() ? count_in(real_aligned_alloc(alignment, size)) : NULL;
+}
+
+int wrap_posix_memalign(void **block, size_t alignment, size_t size) {
+    const int error = grant() ? real_posix_memalign(block, alignment, size) : ENOMEM;
+    count_in(error == 0 ? *block : NULL);
+    return error;
+}
+
+void wrap_free(void *block) {
+    real_free(count_out(block));
+}

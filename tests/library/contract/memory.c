@@ -1,0 +1,107 @@
+/* How much memory a backend holds, and when it gives it back. */
+#include "allocator.h"
+#include "contract.h"
+
+#include "workloads/support/random.h"
+
+#include <inttypes.h>
+
+enum { SPIKE = 200000, SLACK_BYTES = 1 << 20 };
+
+static const autopool_class sprite = {"Sprite", 200, NULL};
+
+/* Also compares the backend's figure with the allocator's, which in a checked build includes dead objects. */
+static size_t bytes_held(const autopool *pool) {
+    const size_t claimed = autopool_bytes_held(pool);
+    const size_t taken = allocator_now().bytes;
+    CHECK(options.checked_build || (claimed <= taken + taken / 4 && taken <= claimed + claimed / 4 + 4096));
+    return claimed;
+}
+
+static void create_sprites(autopool *pool, size_t count) {
+    for (size_t i = 0; i < count; ++i) {
+        CHECK(autopool_create(pool, &sprite) != NULL);
+    }
+}
+
+static void check_recovery(autopool *pool) {
+    CHECK(bytes_held(pool) >= SPIKE * sprite.size);
+    autopool_pop(pool);
+    for (size_t frame = 0; frame < 200; ++frame) {
+        create_sprites(pool, 100);
+        autopool_drain(pool);
+    }
+    /* Keeping the array's capacity is the design of some backends that leave objects to malloc. */
+    const bool has_blocks = autopool_describe().adoption == AUTOPOOL_ADOPT_ALLOCATION;
+    printf("%zu bytes held, ", bytes_held(pool));
+    CHECK(bytes_held(pool) <= SLACK_BYTES + (has_blocks ? 0 : sizeof(void *) * 2 * SPIKE));
+}
+
+static void memory_returns_after_a_spike(autopool *pool) {
+    create_sprites(pool, SPIKE);
+    check_recovery(pool);
+}
+
+static void memory_returns_after_a_spike_in_a_nested_pool(autopool *pool) {
+    CHECK(autopool_push(pool, "loading"));
+    for (size_t i = 0; i < SPIKE; ++i) {
+        CHECK(autopool_autorelease(pool, stamp(autopool_new(pool, &sprite), sprite.size, i)) != NULL);
+    }
+    check_recovery(pool);
+}
+
+static void a_nested_pool_bounds_a_loop(autopool *pool) {
+    for (size_t i = 0; i < SPIKE / 100; ++i) {
+        CHECK(autopool_push(pool, NULL));
+        create_sprites(pool, 100);
+        CHECK(bytes_held(pool) <= SLACK_BYTES);
+        autopool_pop(pool);
+    }
+}
+
+static void new_and_release_need_no_drain(autopool *pool) {
+    for (size_t i = 0; i < SPIKE; ++i) {
+        autopool_release(pool, stamp(autopool_new(pool, &sprite), sprite.size, i));
+    }
+    CHECK(bytes_held(pool) <= SLACK_BYTES);
+}
+
+/* A scene of fixed size, whose members are replaced at random. */
+static void steady_frames_do_not_grow(autopool *pool) {
+    enum { SCENE = 256, PER_FRAME = 50 };
+    static const autopool_class classes[] = {{"String", 56, NULL}, {"Action", 136, NULL}, {"Node", 720, NULL}};
+    const uint64_t frames = options.steps != 0 ? options.steps : 10000;
+    random_source random = {options.seed};
+    void *scene[SCENE];
+    size_t peak[2] = {0};
+    for (size_t i = 0; i < SCENE; ++i) {
+        scene[i] = stamp(autopool_new(pool, &sprite), sprite.size, i);
+    }
+    for (uint64_t frame = 0; frame < frames; ++frame) {
+        for (size_t i = 0; i < PER_FRAME; ++i) {
+            void *const object = autopool_create(pool, &classes[random_below(&random, LENGTH(classes))]);
+            CHECK(object != NULL);
+            if (i % 10 == 0) {
+                void **const member = &scene[random_below(&random, SCENE)];
+                autopool_release(pool, *member);
+                autopool_retain(pool, *member = object);
+            }
+        }
+        size_t *const most = &peak[frame >= frames / 4];
+        *most = bytes_held(pool) > *most ? bytes_held(pool) : *most;
+        autopool_drain(pool);
+    }
+    printf("%" PRIu64 " frames, peak %zu bytes in the first quarter and %zu after, ", frames, peak[0], peak[1]);
+    CHECK(peak[1] <= peak[0] + peak[0] / 4);
+    for (size_t i = 0; i < SCENE; ++i) {
+        autopool_release(pool, scene[i]);
+    }
+}
+
+void memory_cases(void) {
+    RUN(memory_returns_after_a_spike);
+    RUN(memory_returns_after_a_spike_in_a_nested_pool);
+    RUN(a_nested_pool_bounds_a_loop);
+    RUN(new_and_release_need_no_drain);
+    RUN(steady_frames_do_not_grow);
+}
