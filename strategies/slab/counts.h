@@ -49,10 +49,12 @@ static inline bool drop(void *object) {
 
 static inline size_t count(const void *object) {
     const slab_slot slot = slot_of(object);
+    /* A queued object's first reference is the queue's. */
+    const size_t first = (slot.group->queued & bit_of(slot)) == 0;
     if ((slot.group->more & bit_of(slot)) != 0) {
-        return 2 + (size_t)rare_of(slot.group)->extra[slot.index];
+        return first + 1 + (size_t)rare_of(slot.group)->extra[slot.index];
     }
-    return (slot.group->twice & bit_of(slot)) != 0 ? 2 : 1;
+    return first + ((slot.group->twice & bit_of(slot)) != 0);
 }
 
 #endif

@@ -81,11 +81,29 @@ static inline const autopool_class *class_of(const void *object) {
     return page_of(object)->type;
 }
 
+static void unqueue(slab *self, slab_group *group, slot_mask bit) {
+    group->queued &= ~bit;
+    if (group->queued == 0) {
+        slab_group **link = &self->queued_groups;
+        while (*link != group) {
+            link = &rare_of(*link)->next_queued;
+        }
+        *link = rare_of(group)->next_queued;
+    }
+}
+
+AUTOPOOL_SLOW_PATH static void forget_references(slab *self, slab_slot slot) {
+    slot.group->twice &= ~bit_of(slot);
+    slot.group->more &= ~bit_of(slot);
+    if ((slot.group->queued & bit_of(slot)) != 0) {
+        unqueue(self, slot.group, bit_of(slot));
+    }
+}
+
 static inline void free_object(autopool *pool, void *object) {
     const slab_slot slot = slot_of(object);
     if (AUTOPOOL_UNLIKELY((slot.group->twice & bit_of(slot)) != 0)) { /* discarded */
-        slot.group->twice &= ~bit_of(slot);
-        slot.group->more &= ~bit_of(slot);
+        forget_references((slab *)pool, slot);
     }
     free_slots((slab *)pool, slot.group, bit_of(slot));
 }
@@ -107,10 +125,7 @@ static void *take_deferred(autopool *pool) {
         return NULL;
     }
     void *const object = first_object(group, group->queued, page_of(group)->stride);
-    group->queued &= group->queued - 1;
-    if (group->queued == 0) {
-        self->queued_groups = rare_of(group)->next_queued;
-    }
+    unqueue(self, group, group->queued & -group->queued);
     return object;
 }
 
