@@ -77,12 +77,27 @@ static bool drain(autopool *pool, autopool_level *level) {
     return false;
 }
 
+/* Lets go of what a spike left: a block in one of its chunks, and arrays larger than all the blocks. */
+AUTOPOOL_SLOW_PATH static void end_period(arena *self) {
+    if (self->current != NULL && self->current->holds == 1) {
+        leave_block(self);
+    }
+    for (autopool_level *level = self->pool.top; level != NULL; level = level->child) {
+        autopool_entries *const entries = autopool_array_of(level);
+        if (entries->capacity * sizeof(void *) > (self->blocks.held + 1) * AUTOPOOL_BLOCK_BYTES) {
+            autopool_entries_free(&self->pool, entries);
+        }
+    }
+}
+
 static void drained(autopool *pool, bool end_of_frame) {
     arena *const self = (arena *)pool;
     if (self->current != NULL && self->current->holds == 1) {
         self->room = AUTOPOOL_BLOCK_BYTES - AUTOPOOL_BLOCK_FOOTER_BYTES;
     }
-    autopool_blocks_tick(pool, &self->blocks, end_of_frame);
+    if (autopool_blocks_tick(pool, &self->blocks, end_of_frame)) {
+        end_period(self);
+    }
 }
 
 static size_t alive_in(void *footer) {
