@@ -147,6 +147,8 @@ static void queue_all_and_rescue_some(autopool *pool, probe *self) {
     }
     autopool_release(pool, queued[0]);
     autopool_retain(pool, queued[0]);
+    autopool_retain(pool, queued[1]);
+    autopool_discard(pool, queued[1]);
 }
 
 static void a_queued_object_can_be_rescued(autopool *pool) {
@@ -157,12 +159,12 @@ static void a_queued_object_can_be_rescued(autopool *pool) {
     }
     probe *const deepest = probe_make(autopool_new, pool, &links, queue_all_and_rescue_some, NULL);
     autopool_release(pool, chain(pool, AUTOPOOL_MAX_FINALIZER_DEPTH - 1, &links, deepest));
-    CHECK(deaths == CROWD - CROWD / 10);
+    CHECK(deaths == CROWD - CROWD / 10 - 1);
     for (size_t i = 0; i < CROWD; i += 10) {
         CHECK(autopool_count(pool, queued[i]) == 1);
         autopool_release(pool, queued[i]);
     }
-    CHECK(deaths == CROWD);
+    CHECK(deaths == CROWD - 1);
 }
 
 static void pop_other(autopool *pool, probe *self) {

@@ -31,6 +31,7 @@ void run_case(const char *name, void (*body)(autopool *pool)) {
     allocator_refuse(0, 0);
     CHECK(allocator_now().blocks == blocks);
     puts("ok");
+    fflush(stdout);
     cases_run += 1;
 }
 

@@ -69,7 +69,8 @@ static void new_and_release_need_no_drain(autopool *pool) {
 /* A scene of fixed size, whose members are replaced at random. */
 static void steady_frames_do_not_grow(autopool *pool) {
     enum { SCENE = 256, PER_FRAME = 50 };
-    static const autopool_class classes[] = {{"String", 56, NULL}, {"Action", 136, NULL}, {"Node", 720, NULL}};
+    static const autopool_class classes[] = {
+        {"String", 56, NULL}, {"Action", 136, NULL}, {"Node", 720, NULL}};
     const uint64_t frames = options.steps != 0 ? options.steps : 10000;
     random_source random = {options.seed};
     void *scene[SCENE];
@@ -91,7 +92,8 @@ static void steady_frames_do_not_grow(autopool *pool) {
         *most = bytes_held(pool) > *most ? bytes_held(pool) : *most;
         autopool_drain(pool);
     }
-    printf("%" PRIu64 " frames, peak %zu bytes in the first quarter and %zu after, ", frames, peak[0], peak[1]);
+    printf("%" PRIu64 " frames, peak %zu bytes in the first quarter and %zu after, ", frames, peak[0],
+           peak[1]);
     CHECK(peak[1] <= peak[0] + peak[0] / 4);
     for (size_t i = 0; i < SCENE; ++i) {
         autopool_release(pool, scene[i]);

@@ -17,11 +17,11 @@ typedef struct model_object {
     size_t size;
     uint64_t serial;
     model_class *kind;
-    size_t owned;  /* references that the test holds */
-    size_t firm;   /* entries that cannot have been released */
-    size_t loose;  /* entries that may have been */
-    bool alive;    /* its finalizer has not begun */
-    size_t place;  /* in model.objects */
+    size_t owned; /* references that the test holds */
+    size_t firm;  /* entries that cannot have been released */
+    size_t loose; /* entries that may have been */
+    bool alive;   /* its finalizer has not begun */
+    size_t place; /* in model.objects */
     struct model_object *next_in_bucket;
 } model_object;
 

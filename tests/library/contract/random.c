@@ -60,7 +60,8 @@ static void on_any_object(void (*call)(model_object *)) {
 }
 
 static void make_one(void) {
-    remember(model_make(one_in(3) ? BY_CREATE : (model_origin)below(BY_ADOPTION + 1), any_class(), any_size()));
+    remember(
+        model_make(one_in(3) ? BY_CREATE : (model_origin)below(BY_ADOPTION + 1), any_class(), any_size()));
 }
 
 static void make_many(void) {
@@ -226,12 +227,14 @@ static void random_programs_match_the_model(autopool *unused) {
 /* Each request is refused once alone, and once with all that follow it. */
 static void every_allocation_may_fail(autopool *unused) {
     (void)unused;
-    const uint64_t calls = options.steps != 0 ? options.steps : 600;
+    const uint64_t wanted = options.steps != 0 ? options.steps : 3000;
+    const uint64_t calls = 1000;
     uint64_t faults = 0;
-    for (uint64_t seed = options.seed; seed < options.seed + 4; ++seed) {
+    for (uint64_t seed = options.seed; faults < wanted; ++seed) {
         const uint64_t before = allocator_now().requests;
         play(seed, calls, 8, false);
         const uint64_t requests = allocator_now().requests - before;
+        CHECK(requests != 0);
         for (uint64_t run = 0; run < 2 * requests; ++run) {
             const uint64_t refusals = allocator_now().refusals;
             allocator_refuse(run / 2, run % 2 == 0 ? 1 : UINT64_MAX);
@@ -239,7 +242,6 @@ static void every_allocation_may_fail(autopool *unused) {
             faults += allocator_now().refusals > refusals;
         }
     }
-    CHECK(faults != 0);
     printf("%" PRIu64 " faults, ", faults);
 }
 
