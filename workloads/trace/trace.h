@@ -1,0 +1,36 @@
+/* A trace file, parsed and checked. Nothing here needs a backend; play.h does. See docs/traces.md. */
+#ifndef WORKLOADS_TRACE_TRACE_H
+#define WORKLOADS_TRACE_TRACE_H
+
+#include "workloads/support/problem.h"
+
+#include <stdint.h>
+
+typedef struct trace trace;
+
+typedef struct trace_facts {
+    uint32_t trace_frames; /* in the file: its drains, or 1 if it has none */
+    uint64_t creates;
+    uint64_t peak_live_bytes;
+    uint64_t peak_live_objects;
+    bool has_finalizers;
+    uint64_t fingerprint; /* of the steps and classes; blind to spelling, comments and the choice of IDs */
+    double recorded_frame_ns; /* the game's own means, or 0 */
+    double recorded_drain_ns;
+    const char *note; /* NULL, or "PATH: cut off ..."; lives as long as the trace */
+
+    /* What the scenario plays by default. */
+    uint32_t warmup_frames;
+    uint32_t frames;
+} trace_facts;
+
+/* Reads plain text or gzip. NULL if the file is malformed, past a limit, or a misuse in every drain order. */
+trace *trace_load(const char *path, problem *why);
+trace_facts trace_facts_of(const trace *loaded);
+/* Takes NULL too. */
+void trace_free(trace *loaded);
+
+/* `poolbench inspect`. argv[0] is the name that messages and --help show. */
+exit_status command_inspect(int argc, char **argv);
+
+#endif
