@@ -1,0 +1,65 @@
+#include "workloads/trace/steps.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Rough costs. They only choose how many frames to play, which must be the same on every machine. */
+static const double step_ns = 15;
+static const double filled_byte_ns = 0.05;
+static const double drawing_ns = 2e5;
+static const double usual_measurement_ns = 1e8;
+static const double long_measurement_ns = 1e9;
+
+enum { FRAMES_FOR_TAILS = 100, LEAST_FRAMES = 3, MOST_UNLOOPED_WARMUP = 30 };
+
+static void choose_frames(trace *self) {
+    trace_facts *const facts = &self->facts;
+    double pass_ns = (trace_step_count(self) - self->counts[STEP_GAP]) * step_ns;
+    for (uint32_t index = 0; index < self->classes.count; ++index) {
+        const trace_class *const type = classes_at(&self->classes, index);
+        pass_ns += (double)type->census.made * type->size * filled_byte_ns;
+    }
+    const double frame_ns = pass_ns / facts->trace_frames + drawing_ns;
+    const double least = fmax(LEAST_FRAMES, fmin(FRAMES_FOR_TAILS, long_measurement_ns / frame_ns));
+    const uint32_t wanted = (uint32_t)fmax(least, usual_measurement_ns / frame_ns);
+    if (facts->trace_frames >= wanted) {
+        facts->warmup_frames = (uint32_t)fmin(MOST_UNLOOPED_WARMUP, facts->trace_frames / 10.0);
+        facts->frames = facts->trace_frames - facts->warmup_frames;
+    } else {
+        /* Whole passes, so that each frame of the trace weighs the same. */
+        facts->warmup_frames = (wanted / 10 / facts->trace_frames + 1) * facts->trace_frames;
+        facts->frames = (wanted + facts->trace_frames - 1) / facts->trace_frames * facts->trace_frames;
+    }
+}
+
+static void for_each_array(trace *self, void (*action)(mapped *array)) {
+    action(&self->steps);
+    action(&self->frames);
+    action(&self->classes.items);
+    action(&self->classes.buckets);
+    action(&self->ids.others);
+}
+
+trace *trace_load(const char *path, problem *why) {
+    trace *const self = or_exit(calloc(1, sizeof *self));
+    self->path = text_format("%s", path);
+    if (!trace_parse(self, why) || !trace_assign_slots(self, why) || !trace_run_model(self, why)) {
+        trace_free(self);
+        return NULL;
+    }
+    choose_frames(self);
+    for_each_array(self, mapped_settle);
+    return self;
+}
+
+trace_facts trace_facts_of(const trace *loaded) {
+    return loaded->facts;
+}
+
+void trace_free(trace *loaded) {
+    if (loaded != NULL) {
+        for_each_array(loaded, mapped_free);
+        free(loaded->path);
+        free(loaded);
+    }
+}

@@ -1,0 +1,214 @@
+/* What the steps of a trace mean, and which of them are misuses. A misuse is noted and never carried out.
+ *
+ * The loader runs this on a model of a pool and the player on a real one. Each includes it once and defines
+ * the target_ functions, so that the timed loop has no indirect call. */
+#ifndef WORKLOADS_TRACE_MACHINE_H
+#define WORKLOADS_TRACE_MACHINE_H
+
+#include "workloads/trace/misuse.h"
+
+typedef struct machine machine;
+
+/* Makes the object of step `at`. If the step is watched, the target calls machine_finalize at its death. */
+static void *target_make(machine *self, trace_step step, uint32_t at);
+static void target_retain(machine *self, void *object);
+static void target_release(machine *self, void *object);
+static void target_autorelease(machine *self, void *object);
+static void target_push(machine *self);
+static void target_pop(machine *self);
+static void target_drain(machine *self);
+
+#define MACHINE_DEAD ((void *)1)
+#define MACHINE_HOT static inline __attribute__((always_inline))
+
+typedef struct machine_slot {
+    void *object;      /* NULL until made; MACHINE_DEAD once a watched object has died */
+    uint32_t owned;    /* the references that are the trace's to give up: all but the pools' */
+    uint32_t deferred; /* the last of a ring of machine_deferred, or 0 */
+} machine_slot;
+
+typedef struct machine_deferred {
+    uint32_t step;
+    uint32_t next;
+} machine_deferred;
+
+typedef enum machine_phase {
+    MACHINE_PLAYING,
+    MACHINE_PAST_THE_END, /* finalizers still do their steps, but a misuse is not the trace's fault */
+    MACHINE_STOPPED       /* finalizers do nothing */
+} machine_phase;
+
+struct machine {
+    const trace_step *steps;
+    machine_slot *slots;
+    machine_deferred *deferred; /* [0] is unused */
+    uint32_t deferred_count;
+    uint32_t overdue; /* a ring of steps whose object died before their line came */
+    uint32_t at;      /* the step outside any finalizer that is being done */
+    uint32_t pushed;
+    uint32_t draining; /* `pushed` plus 1 of the innermost pool that is being drained, or 0 */
+    machine_phase phase;
+    misuse found;
+    const trace *loaded;
+    mapped memory;
+};
+
+/* False when out of memory. The caller frees `memory`. */
+static inline bool machine_open(machine *self, const trace *loaded) {
+    *self = (machine){.steps = loaded->steps.data, .loaded = loaded};
+    self->slots =
+        mapped_extend(&self->memory, loaded->slot_count * sizeof(machine_slot) +
+                                         (loaded->counts[STEP_FINALLY] + 1) * sizeof(machine_deferred));
+    if (self->slots == NULL) {
+        return false;
+    }
+    self->deferred = (machine_deferred *)(void *)(self->slots + loaded->slot_count);
+    return true;
+}
+
+__attribute__((cold)) static bool machine_refuse(machine *self, misuse_kind kind, uint32_t at) {
+    if (self->phase == MACHINE_PLAYING) {
+        self->found = (misuse){kind, at, self->at};
+        self->phase = MACHINE_STOPPED;
+    }
+    return false;
+}
+
+__attribute__((cold)) static bool machine_refuse_use(machine *self, uint32_t at) {
+    const void *const object = self->slots[self->steps[at].operand].object;
+    return machine_refuse(
+        self,
+        object == NULL ? MISUSE_NOT_MADE_YET : (object == MACHINE_DEAD ? MISUSE_DEAD : MISUSE_NOT_OWNED), at);
+}
+
+MACHINE_HOT bool machine_defer(machine *self, machine_slot *slot, uint32_t at) {
+    uint32_t *ring = &slot->deferred;
+    if (slot->object == MACHINE_DEAD) {
+        /* A recorder writes a destructor's steps when it runs, which may be a frame later than here. */
+        if (!self->loaded->is_recording || at != self->at) {
+            return machine_refuse_use(self, at);
+        }
+        ring = &self->overdue;
+    }
+    const uint32_t added = ++self->deferred_count;
+    self->deferred[added] = (machine_deferred){at + 1, added};
+    if (*ring != 0) {
+        self->deferred[added].next = self->deferred[*ring].next;
+        self->deferred[*ring].next = added;
+    }
+    *ring = added;
+    return true;
+}
+
+/* Drains the top pool, and if `pops` removes it. */
+static inline void machine_drain(machine *self, bool pops) {
+    const uint32_t outer = self->draining;
+    self->draining = self->pushed + 1;
+    if (pops) {
+        target_pop(self);
+        self->pushed -= self->pushed != 0;
+    } else {
+        target_drain(self);
+    }
+    self->draining = outer;
+}
+
+/* False for a misuse. */
+MACHINE_HOT bool machine_step(machine *self, uint32_t at) {
+    const trace_step step = self->steps[at];
+    machine_slot *const slots = self->slots;
+    switch ((step_kind)step.kind) {
+    case STEP_NEW:
+    case STEP_CREATE:
+        slots[step.operand].owned = step.kind == STEP_NEW;
+        slots[step.operand].object = target_make(self, step, at);
+        return true;
+    case STEP_RETAIN:
+        if ((uintptr_t)slots[step.operand].object <= (uintptr_t)MACHINE_DEAD) {
+            return machine_refuse_use(self, at);
+        }
+        slots[step.operand].owned += 1;
+        target_retain(self, slots[step.operand].object);
+        return true;
+    case STEP_RELEASE:
+    case STEP_AUTORELEASE:
+        if (slots[step.operand].owned == 0) {
+            return machine_refuse_use(self, at);
+        }
+        slots[step.operand].owned -= 1;
+        if (step.kind == STEP_RELEASE) {
+            target_release(self, slots[step.operand].object);
+        } else {
+            target_autorelease(self, slots[step.operand].object);
+        }
+        return true;
+    case STEP_FINALLY:
+        return machine_defer(self, &slots[step.operand], at);
+    case STEP_PUSH:
+        if (self->pushed == LIMIT_POOL_DEPTH) {
+            return machine_refuse(self, MISUSE_TOO_DEEP, at);
+        }
+        self->pushed += 1;
+        target_push(self);
+        return true;
+    case STEP_POP:
+    case STEP_DRAIN:
+        if (self->draining == self->pushed + 1) {
+            return machine_refuse(self, MISUSE_DRAINS_DRAINING_POOL, at);
+        }
+        machine_drain(self, step.kind == STEP_POP);
+        return true;
+    case STEP_GAP:
+        break;
+    }
+    return true;
+}
+
+/* Does a ring of steps as one finalizer, and empties it. */
+static void machine_run_deferred(machine *self, uint32_t *ring) {
+    const uint32_t last = *ring;
+    const uint32_t pushed = self->pushed;
+    uint32_t first_push = 0;
+    uint32_t link = last;
+    *ring = 0;
+    bool goes_on = true;
+    while (goes_on && self->phase != MACHINE_STOPPED) {
+        link = self->deferred[link].next;
+        const uint32_t at = self->deferred[link].step;
+        first_push = self->pushed == pushed ? at : first_push;
+        goes_on = self->steps[at].kind == STEP_POP && self->pushed == pushed
+                      ? machine_refuse(self, MISUSE_POPS_OTHERS_POOL, at)
+                      : machine_step(self, at) && link != last;
+    }
+    while (self->pushed != pushed) {
+        machine_refuse(self, MISUSE_LEAVES_POOL, first_push);
+        machine_drain(self, true);
+    }
+}
+
+static inline void machine_finalize(machine *self, machine_slot *slot) {
+    slot->object = MACHINE_DEAD;
+    if (slot->deferred != 0) {
+        machine_run_deferred(self, &slot->deferred);
+    }
+}
+
+/* Does the lines from step `at` up to `end`, or up to a misuse. */
+static inline void machine_run(machine *self, uint32_t at, uint32_t end) {
+    const trace_step *const steps = self->steps;
+    for (; at < end && self->phase == MACHINE_PLAYING; ++at) {
+        self->at = at;
+        machine_step(self, at);
+        if (steps[at].kind == STEP_FINALLY) {
+            while (steps[at].kind == STEP_FINALLY) {
+                ++at;
+            }
+            if (self->overdue != 0 && (at + 1 == end || steps[at + 1].kind != STEP_FINALLY)) {
+                machine_run_deferred(self, &self->overdue);
+            }
+        }
+    }
+    self->at = end;
+}
+
+#endif

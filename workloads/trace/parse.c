@@ -1,0 +1,296 @@
+/* Text to steps, frames and classes. */
+#include "workloads/support/quantity.h"
+#include "workloads/trace/lines.h"
+#include "workloads/trace/steps.h"
+#include "workloads/trace/words.h"
+
+#include <string.h>
+
+const char *const step_words[STEP_GAP] = {
+    [STEP_NEW] = "new",
+    [STEP_CREATE] = "create",
+    [STEP_RETAIN] = "retain",
+    [STEP_RELEASE] = "release",
+    [STEP_AUTORELEASE] = "autorelease",
+    [STEP_FINALLY] = "finally",
+    [STEP_PUSH] = "push",
+    [STEP_POP] = "pop",
+    [STEP_DRAIN] = "drain",
+};
+
+typedef struct parser {
+    trace *loaded;
+    line_reader lines;
+    char *rest;       /* of the line */
+    problem *why;     /* the cause alone; trace_parse adds the place */
+    size_t step_line; /* of the latest step */
+    bool has_header;
+    bool has_end_mark;
+    uint32_t timed_frames;
+} parser;
+
+static bool out_of_memory(parser *self) {
+    return problem_set(self->why, "out of memory");
+}
+
+static bool expect_end(parser *self) {
+    const char *const extra = take_word(&self->rest);
+    return *extra == '\0' || problem_set(self->why, "unexpected '%.64s' at the end of the line", extra);
+}
+
+static bool parse_header(parser *self, const char *word) {
+    if (!same_word(word, "autopool-trace")) {
+        return problem_set(self->why, "not a trace: it must begin with 'autopool-trace 1'");
+    }
+    const char *const version = take_word(&self->rest);
+    if (strcmp(version, "1") != 0) {
+        return problem_set(self->why, "trace version '%.64s' is unknown; this poolbench reads 1", version);
+    }
+    self->has_header = true;
+    return expect_end(self);
+}
+
+static bool parse_class(parser *self) {
+    class_table *const classes = &self->loaded->classes;
+    const char *const name = take_word(&self->rest);
+    /* The size may be two words, as in "4 KB". */
+    char size_text[64] = "";
+    const char *word = take_word(&self->rest);
+    for (size_t used = 0; *word != '\0' && !same_word(word, "plain"); word = take_word(&self->rest)) {
+        if (used + strlen(word) + 2 > sizeof size_text) {
+            return problem_set(self->why, "'%.64s' is not a size", word);
+        }
+        used = (size_t)(stpcpy(stpcpy(size_text + used, used != 0 ? " " : ""), word) - size_text);
+    }
+    uint64_t size = 0;
+    if (size_text[0] == '\0') {
+        return problem_set(self->why, "expected 'class NAME BYTES', or 'class NAME BYTES plain'");
+    }
+    if (!expect_end(self) || !quantity_bytes(size_text, &size, self->why)) {
+        return false;
+    }
+    if (size > LIMIT_OBJECT_BYTES) {
+        return problem_set(self->why, "%s is larger than %d MB, the limit", size_text,
+                           LIMIT_OBJECT_BYTES >> 20);
+    }
+    if (strlen(name) > LIMIT_NAME_BYTES) {
+        return problem_set(self->why, "the name is longer than %d bytes, the limit", LIMIT_NAME_BYTES);
+    }
+    const trace_class *const known = classes_find(classes, name);
+    if (known != NULL && strcmp(known->name, name) == 0) {
+        return problem_set(self->why, "class '%s' is declared twice", name);
+    }
+    if (classes->count == LIMIT_TRACE_CLASSES) {
+        return problem_set(self->why, "more than %d classes, the limit", LIMIT_TRACE_CLASSES);
+    }
+    trace_class *const type = classes_add(classes, name);
+    if (type == NULL) {
+        return out_of_memory(self);
+    }
+    type->size = (uint32_t)size;
+    type->is_plain = *word != '\0';
+    return true;
+}
+
+static bool parse_operands(parser *self, trace_step *step) {
+    const char *const id_text = take_word(&self->rest);
+    uint64_t id = 0;
+    if (*id_text == '\0') {
+        return problem_set(self->why, "'%s' needs an ID", step_words[step->kind]);
+    }
+    if (!word_number(id_text, &id) || id == 0) {
+        return problem_set(self->why, "'%.64s' is not an ID: a positive integer below 2^64, in digits alone",
+                           id_text);
+    }
+    if (!ids_index(&self->loaded->ids, id, &step->operand)) {
+        return out_of_memory(self);
+    }
+    if (step_makes_object(*step)) {
+        const char *const name = take_word(&self->rest);
+        const trace_class *const type = classes_find(&self->loaded->classes, name);
+        if (*name == '\0') {
+            return problem_set(self->why, "'%s' needs a class after the ID", step_words[step->kind]);
+        }
+        if (type == NULL) {
+            return problem_set(self->why, "unknown class '%.128s': no 'class' line above declares it", name);
+        }
+        step->type = (uint16_t)(type - classes_at(&self->loaded->classes, 0));
+    }
+    return true;
+}
+
+static bool append(parser *self, trace_step step) {
+    if (trace_step_count(self->loaded) == LIMIT_TRACE_STEPS) {
+        return problem_set(self->why, "more than %d steps, the limit", LIMIT_TRACE_STEPS);
+    }
+    trace_step *const added = mapped_extend(&self->loaded->steps, sizeof step);
+    if (added == NULL) {
+        return out_of_memory(self);
+    }
+    *added = step;
+    return true;
+}
+
+static bool end_frame(parser *self, uint32_t end) {
+    if (self->loaded->facts.trace_frames++ == LIMIT_FRAMES) {
+        return problem_set(self->why, "more than %d frames, the limit", LIMIT_FRAMES);
+    }
+    trace_frame *const frame = mapped_extend(&self->loaded->frames, sizeof *frame);
+    if (frame == NULL) {
+        return out_of_memory(self);
+    }
+    frame->end = end;
+    return true;
+}
+
+static bool unknown_step(parser *self, const char *word) {
+    if (*word == '\0') {
+        return problem_set(self->why, "'finally ID' needs a step after it");
+    }
+    problem_set(self->why, "'%.64s' is not a step; the steps are", word);
+    for (unsigned kind = 0; kind < STEP_GAP; ++kind) {
+        problem_append(self->why, "%s %s", kind != 0 ? "," : "", step_words[kind]);
+    }
+    return false;
+}
+
+static bool parse_step(parser *self, const char *word) {
+    uint32_t lines = (uint32_t)(self->lines.number - self->step_line);
+    self->step_line = self->lines.number;
+    if (lines > STEP_MOST_LINES) {
+        if (!append(self, (trace_step){.kind = STEP_GAP, .operand = lines})) {
+            return false;
+        }
+        lines = 0;
+    }
+    for (bool is_deferred = false;; is_deferred = true, lines = 0, word = take_word(&self->rest)) {
+        unsigned kind = 0;
+        while (kind < STEP_GAP && !same_word(word, step_words[kind])) {
+            ++kind;
+        }
+        if (kind == STEP_GAP) {
+            return unknown_step(self, word);
+        }
+        trace_step step = {.kind = kind & 15, .lines = lines & STEP_MOST_LINES};
+        if ((step_names_object(step) && !parse_operands(self, &step)) || !append(self, step)) {
+            return false;
+        }
+        if (kind != STEP_FINALLY) {
+            return expect_end(self) &&
+                   (kind != STEP_DRAIN || is_deferred || end_frame(self, trace_step_count(self->loaded) - 1));
+        }
+    }
+}
+
+/* What follows the recorder's "#@". Anything unknown is a comment like any other. */
+static void parse_mark(parser *self, char *mark) {
+    const char *const word = take_word(&mark);
+    uint64_t frame_ns = 0;
+    uint64_t drain_ns = 0;
+    if (same_word(word, "recording")) {
+        self->loaded->is_recording = true;
+    } else if (same_word(word, "end")) {
+        self->has_end_mark = true;
+    } else if (same_word(word, "frame") && word_number(take_word(&mark), &frame_ns) &&
+               word_number(take_word(&mark), &drain_ns)) {
+        self->timed_frames += 1;
+        self->loaded->facts.recorded_frame_ns += (double)frame_ns;
+        self->loaded->facts.recorded_drain_ns += (double)drain_ns;
+    }
+}
+
+/* Ends the line at its comment, having read any mark there. */
+static bool strip_comment(parser *self) {
+    char *at = self->lines.text;
+    const char *const end = at + self->lines.length;
+    while (*at != '#' && ((unsigned char)*at >= ' ' || *at == '\t')) {
+        ++at;
+    }
+    if (at == end) {
+        return true;
+    }
+    if (memchr(at, '\r', (size_t)(end - at)) != NULL && *at != '\0') {
+        return problem_set(self->why, "a line ends in CR alone; save the file with LF or CRLF");
+    }
+    if (*at != '#') {
+        return problem_set(self->why, "byte 0x%02X is not text%s", (unsigned)*at,
+                           *at == '\0' ? "; if the file is UTF-16, save it as UTF-8" : "");
+    }
+    *at = '\0';
+    if (at[1] == '@') {
+        parse_mark(self, at + 2);
+    }
+    return true;
+}
+
+static bool parse_line(parser *self) {
+    if (!strip_comment(self)) {
+        return false;
+    }
+    self->rest = self->lines.text;
+    const char *const word = take_word(&self->rest);
+    if (*word == '\0') {
+        return true;
+    }
+    if (!self->has_header) {
+        return parse_header(self, word);
+    }
+    return same_word(word, "class") ? parse_class(self) : parse_step(self, word);
+}
+
+static bool is_cut_off(const parser *self) {
+    return self->lines.is_truncated || (self->loaded->is_recording && !self->has_end_mark);
+}
+
+static bool is_half_line(const parser *self) {
+    return !self->lines.has_newline && is_cut_off(self) && !same_word(self->lines.text, "#@ end");
+}
+
+static bool keep_whole_frames(parser *self) {
+    trace *const loaded = self->loaded;
+    const uint32_t frames = loaded->facts.trace_frames;
+    const char *const sign = self->lines.is_truncated ? "the gzip stream stops early" : "no '#@ end' mark";
+    if (frames == 0) {
+        return problem_set(self->why, "cut off (%s) before the end of its first frame", sign);
+    }
+    const uint32_t drain = ((const trace_frame *)loaded->frames.data)[frames - 1].end;
+    loaded->steps.bytes = ((size_t)drain + 1) * sizeof(trace_step);
+    problem_at(&loaded->note, loaded->path, 0, "cut off (%s); using its %u whole frame%s, up to line %zu",
+               sign, frames, frames != 1 ? "s" : "", trace_line_of(loaded, drain));
+    loaded->facts.note = loaded->note.text;
+    return true;
+}
+
+static bool finish(parser *self) {
+    trace_facts *const facts = &self->loaded->facts;
+    if (self->timed_frames != 0) {
+        facts->recorded_frame_ns /= self->timed_frames;
+        facts->recorded_drain_ns /= self->timed_frames;
+    }
+    if (is_cut_off(self)) {
+        return keep_whole_frames(self);
+    }
+    if (!self->has_header) {
+        return problem_set(self->why, "the file is empty; a trace begins with 'autopool-trace 1'");
+    }
+    return facts->trace_frames != 0 || end_frame(self, trace_step_count(self->loaded));
+}
+
+static bool parse_lines(parser *self) {
+    const char *const path = self->loaded->path;
+    line_result result = LINE_READ;
+    while ((result = lines_next(&self->lines, self->why)) == LINE_READ && !is_half_line(self)) {
+        if (!parse_line(self)) {
+            return problem_at(self->why, path, self->lines.number, "%s", self->why->text);
+        }
+    }
+    return result != LINE_FAILED && (finish(self) || problem_at(self->why, path, 0, "%s", self->why->text));
+}
+
+bool trace_parse(trace *self, problem *why) {
+    parser state = {.loaded = self, .why = why};
+    const bool parsed = lines_open(&state.lines, self->path, why) && parse_lines(&state);
+    lines_close(&state.lines);
+    mapped_free(&self->ids.buckets);
+    return parsed;
+}

@@ -1,0 +1,284 @@
+/* The machine of machine.h on a real backend. Checking, timing and replaying all make the same calls. */
+#include "workloads/trace/play.h"
+
+#include "workloads/trace/machine.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* An object with a finalizer begins with a tag: its slot and this bit if it is watched, else its step. */
+typedef uint32_t object_tag;
+enum { TAG_WATCHED = 1 << 30, FILL_BYTE = 0xA5 };
+
+typedef struct played_class {
+    autopool_class type;
+    uint32_t fill;
+    uint32_t watched_twin; /* how far off the class for watched objects is: a plain one needs a finalizer */
+} played_class;
+
+typedef void (*finalizer)(autopool *pool, void *object);
+
+/* Finalizers get no context, so there is one player. */
+static struct {
+    machine base;
+    autopool *pool;
+    mapped classes; /* of played_class */
+    uint32_t frame; /* of the trace: the next to play */
+    uint64_t made;
+    uint64_t made_before; /* what `update` has already reported, or should not */
+    uint64_t finalized_sum;
+    scenario timed;
+} player;
+
+static inline void *target_make(machine *self, trace_step step, uint32_t at) {
+    (void)self;
+    const played_class *played = (const played_class *)player.classes.data + step.type;
+    object_tag tag = at;
+    if (step.is_watched) {
+        played += played->watched_twin;
+        tag = step.operand | TAG_WATCHED;
+    }
+    void *const object = step.kind == STEP_CREATE ? autopool_create(player.pool, &played->type)
+                                                  : autopool_new(player.pool, &played->type);
+    memset(or_exit(object), FILL_BYTE, played->fill);
+    if (played->type.finalize != NULL) {
+        *(object_tag *)object = tag;
+    }
+    player.made += 1;
+    return object;
+}
+
+static inline void target_retain(machine *self, void *object) {
+    (void)self;
+    autopool_retain(player.pool, object);
+}
+
+static inline void target_release(machine *self, void *object) {
+    (void)self;
+    autopool_release(player.pool, object);
+}
+
+static inline void target_autorelease(machine *self, void *object) {
+    (void)self;
+    or_exit(autopool_autorelease(player.pool, object));
+}
+
+static void target_push(machine *self) {
+    or_exit(autopool_push(player.pool, NULL) ? self : NULL);
+}
+
+static void target_pop(machine *self) {
+    (void)self;
+    autopool_pop(player.pool);
+}
+
+static void target_drain(machine *self) {
+    (void)self;
+    autopool_drain(player.pool);
+}
+
+static void finalize(autopool *pool, void *object) {
+    (void)pool;
+    const object_tag tag = *(const object_tag *)object;
+    player.finalized_sum += (uint64_t)tag * tag + 1;
+    if ((tag & TAG_WATCHED) != 0) {
+        machine_finalize(&player.base, &player.base.slots[tag ^ TAG_WATCHED]);
+    }
+}
+
+static void unload(void) {
+    mapped_free(&player.base.memory);
+    mapped_free(&player.classes);
+}
+
+static played_class played_class_of(const trace_class *type, finalizer finalizes, size_t fill) {
+    const size_t size =
+        finalizes != NULL && type->size < sizeof(object_tag) ? sizeof(object_tag) : type->size;
+    return (played_class){{type->name, size, finalizes}, (uint32_t)(fill < size ? fill : size), 0};
+}
+
+static void load(const trace *loaded, finalizer finalizes, size_t fill) {
+    unload();
+    or_exit(machine_open(&player.base, loaded) ? &player : NULL);
+    const uint32_t count = loaded->classes.count;
+    played_class *const classes = or_exit(mapped_extend(&player.classes, sizeof *classes * count * 2));
+    for (uint32_t index = 0; index < count; ++index) {
+        const trace_class *const type = classes_at(&loaded->classes, index);
+        classes[index] = played_class_of(type, type->is_plain ? NULL : finalizes, fill);
+        classes[index].watched_twin = type->is_plain ? count : 0;
+        classes[count + index] = played_class_of(type, finalize, fill);
+    }
+}
+
+static void run_to(uint32_t end) {
+    player.base.draining = 0;
+    machine_run(&player.base, player.base.at, end);
+}
+
+/* Plays what is left of the trace, and lets go of everything. The pools go first, with finalizers still doing
+ * their steps, so that a backend that was a drain behind has done the same work as the others. */
+static void end_pass(void) {
+    machine *const base = &player.base;
+    const uint32_t step_count = trace_step_count(base->loaded);
+    base->at += player.frame != 0 && base->at < step_count; /* the worker has made that drain */
+    run_to(step_count);
+    base->phase = base->phase == MACHINE_PLAYING ? MACHINE_PAST_THE_END : base->phase;
+    while (base->pushed != 0) {
+        machine_drain(base, true);
+    }
+    machine_drain(base, true);
+
+    base->phase = MACHINE_STOPPED;
+    for (machine_slot *slot = base->slots; slot != base->slots + base->loaded->slot_count; ++slot) {
+        for (; slot->owned != 0; --slot->owned) {
+            autopool_release(player.pool, slot->object);
+        }
+        *slot = (machine_slot){0};
+    }
+    base->deferred_count = base->overdue = base->at = player.frame = 0;
+    base->phase = MACHINE_PLAYING;
+}
+
+/* A backend whose order depends on addresses may meet a misuse that its check did not. */
+static void exit_on_misuse(void) {
+    if (player.base.found.kind != MISUSE_NONE) {
+        problem why;
+        misuse_report(player.base.loaded, player.base.found, &why);
+        exit((int)problem_print(&why, STATUS_FAILED));
+    }
+}
+
+static void start(void) {
+    player.frame = 0;
+    player.made = player.made_before = player.finalized_sum = 0;
+}
+
+static void finish(autopool *pool) {
+    player.pool = pool;
+    end_pass();
+    exit_on_misuse();
+}
+
+static void prepare(autopool *pool, uint32_t frame) {
+    (void)frame;
+    if (player.frame == player.base.loaded->facts.trace_frames) {
+        const uint64_t made = player.made;
+        finish(pool);
+        player.made_before += player.made - made;
+    }
+}
+
+static uint64_t update(autopool *pool, uint32_t frame) {
+    (void)frame;
+    machine *const base = &player.base;
+    player.pool = pool;
+    base->at += player.frame != 0;
+    run_to(((const trace_frame *)base->loaded->frames.data)[player.frame++].end);
+    base->draining = base->pushed + 1;
+    if (base->at == trace_step_count(base->loaded)) { /* the coming drain is not in the file */
+        base->phase = base->phase == MACHINE_PLAYING ? MACHINE_PAST_THE_END : base->phase;
+    }
+    const uint64_t made = player.made - player.made_before;
+    player.made_before = player.made;
+    return made;
+}
+
+static uint64_t checksum(void) {
+    return player.finalized_sum * 31 + player.made;
+}
+
+const scenario *trace_scenario(const trace *loaded, trace_options options) {
+    load(loaded, finalize, options.fill);
+    mapped_settle(&player.base.memory);
+    mapped_settle(&player.classes);
+    player.timed = (scenario){
+        .warmup_frames = options.warmup_frames != 0 ? options.warmup_frames : loaded->facts.warmup_frames,
+        .frames = options.frames != 0 ? options.frames : loaded->facts.frames,
+        .start = start,
+        .prepare = prepare,
+        .update = update,
+        .finish = finish,
+        .checksum = checksum,
+    };
+    start();
+    return &player.timed;
+}
+
+/* Returns how many objects the backend still counts as alive, which should be none. */
+static size_t play_once(const trace *loaded, finalizer finalizes) {
+    load(loaded, finalizes, 0);
+    start();
+    player.pool = or_exit(autopool_open());
+    end_pass();
+    const size_t alive = autopool_close(player.pool);
+    unload();
+    return alive;
+}
+
+bool trace_check(const trace *loaded, problem *why) {
+    play_once(loaded, finalize);
+    if (player.base.found.kind == MISUSE_NONE) {
+        return true;
+    }
+    misuse_report(loaded, player.base.found, why);
+    problem_append(why, "; the trace needs another drain order than that of %s", autopool_describe().name);
+    return false;
+}
+
+static struct {
+    object_names names;
+    uint32_t counted_steps;
+    size_t line; /* of the last of those; 0 until the first event */
+} event_log;
+
+static void print_and_finalize(autopool *pool, void *object) {
+    const machine *const base = &player.base;
+    if (base->phase == MACHINE_PLAYING) {
+        const size_t line_before = event_log.line;
+        while (event_log.counted_steps <= base->at) {
+            event_log.line += step_lines(base->steps[event_log.counted_steps++]);
+        }
+        if (event_log.line != line_before) {
+            printf("%s%zu:", line_before != 0 ? "\n" : "", event_log.line);
+        }
+        const object_tag tag = *(const object_tag *)object;
+        const uint32_t *const names =
+            (tag & TAG_WATCHED) != 0 ? event_log.names.by_slot.data : event_log.names.by_step.data;
+        printf(" %" PRIu64, ids_at(&base->loaded->ids, names[tag & (TAG_WATCHED - 1)]));
+    }
+    finalize(pool, object);
+}
+
+exit_status trace_replay(const trace *loaded, bool events) {
+    problem why;
+    if (loaded->facts.note != NULL) {
+        problem_print(&loaded->note, STATUS_DONE);
+    }
+    if (!trace_check(loaded, &why)) {
+        return problem_print(&why, STATUS_BAD_INPUT);
+    }
+    if (events) {
+        event_log.names = trace_object_names(loaded);
+        event_log.line = event_log.counted_steps = 0;
+    }
+    const size_t alive = play_once(loaded, events ? print_and_finalize : finalize);
+    exit_on_misuse();
+    if (events) {
+        fputs(event_log.line != 0 ? "\n" : "", stdout);
+        object_names_free(&event_log.names);
+    } else {
+        printf("valid on %s: frames %u, objects %" PRIu64 "\n", autopool_describe().name,
+               loaded->facts.trace_frames, player.made);
+    }
+    if (alive != 0) {
+        problem_set(&why, "%s kept %zu objects alive that had no reference left", autopool_describe().name,
+                    alive);
+        return problem_print(&why, STATUS_FAILED);
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        problem_set(&why, "cannot write to standard output");
+        return problem_print(&why, STATUS_FAILED);
+    }
+    return STATUS_DONE;
+}

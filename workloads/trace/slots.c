@@ -1,0 +1,145 @@
+/* Gives each object a slot, and decides whose deaths the player must hear of.
+ *
+ * An object that no `finally` names lives the same life in every drain order. The model's verdict on it holds
+ * for all backends, and its slot is free again after its last line. When a `finally` runs depends on the
+ * backend, so the objects that it names keep their slots. */
+#include "workloads/support/random.h"
+#include "workloads/trace/misuse.h"
+
+typedef struct object_notes {
+    uint32_t slot; /* plus 1, or 0 before it has one */
+    bool is_made : 1;
+    bool is_plain : 1;
+    bool is_retained : 1;
+    bool is_in_finally : 1;
+    bool is_watched : 1;
+    bool is_named_later : 1;
+} object_notes;
+
+typedef struct assignment {
+    trace *loaded;
+    trace_step *steps;
+    object_notes *objects;
+    bool finalizer_drains; /* then any pool may be drained sooner on one backend than on another */
+    mapped owned;          /* of uint32_t, by slot; in a free slot, the next free one plus 1 */
+    uint32_t free_slot;    /* plus 1 */
+} assignment;
+
+static bool refuse(const assignment *self, uint32_t at, misuse_kind kind, problem *why) {
+    return misuse_explain(self->loaded, (misuse){kind, at, at},
+                          ids_at(&self->loaded->ids, self->steps[at].operand), why);
+}
+
+static bool note_object(assignment *self, uint32_t at, bool is_deferred, problem *why) {
+    const trace_step step = self->steps[at];
+    object_notes *const object = &self->objects[step.operand];
+    object->is_in_finally |= is_deferred || step.kind == STEP_FINALLY;
+    object->is_retained |= step.kind == STEP_RETAIN;
+    /* A release is safe if the trace holds a reference, which the player counts. Only these need more. */
+    object->is_watched |= step.kind == STEP_FINALLY || (step.kind == STEP_RETAIN && object->is_in_finally);
+    if (!step_makes_object(step)) {
+        return object->is_made || is_deferred || step.kind == STEP_FINALLY ||
+               refuse(self, at, MISUSE_UNKNOWN_ID, why);
+    }
+    if (object->is_made) {
+        return refuse(self, at, MISUSE_MADE_TWICE, why);
+    }
+    object->is_made = true;
+    object->is_plain = classes_at(&self->loaded->classes, step.type)->is_plain;
+    return true;
+}
+
+static uint64_t fingerprint_of(const assignment *self, trace_step step) {
+    uint64_t bits = (uint64_t)step.operand << 32 | step.kind;
+    if (step_makes_object(step)) {
+        const trace_class *const type = classes_at(&self->loaded->classes, step.type);
+        bits = random_mix(bits | (uint64_t)step.type << 4) + 2 * (uint64_t)type->size + type->is_plain;
+    }
+    return bits;
+}
+
+static bool note_objects(assignment *self, problem *why) {
+    trace *const loaded = self->loaded;
+    bool is_deferred = false;
+    uint64_t fingerprint = 1;
+    for (uint32_t at = 0; at < trace_step_count(loaded); ++at) {
+        const trace_step step = self->steps[at];
+        if (step_names_object(step) && !note_object(self, at, is_deferred, why)) {
+            return false;
+        }
+        if (step.kind != STEP_GAP) {
+            fingerprint = random_mix(fingerprint + fingerprint_of(self, step)) + 1;
+        }
+        loaded->counts[step.kind] += 1;
+        self->finalizer_drains |= is_deferred && step.kind == STEP_DRAIN;
+        is_deferred = step.kind == STEP_FINALLY;
+    }
+    loaded->facts.fingerprint = fingerprint;
+    return true;
+}
+
+static void mark_last_steps(assignment *self) {
+    for (uint32_t at = trace_step_count(self->loaded); at-- > 0;) {
+        trace_step *const step = &self->steps[at];
+        if (step_names_object(*step)) {
+            step->is_last = !self->objects[step->operand].is_named_later;
+            self->objects[step->operand].is_named_later = true;
+        }
+    }
+}
+
+/* Returns the slot plus 1, or 0 when out of memory. A slot that is kept must also have had no user before. */
+static uint32_t take_slot(assignment *self, bool is_kept) {
+    const uint32_t slot = self->free_slot;
+    if (slot == 0 || is_kept) {
+        return mapped_extend(&self->owned, sizeof(uint32_t)) != NULL ? ++self->loaded->slot_count : 0;
+    }
+    uint32_t *const owned = (uint32_t *)self->owned.data + slot - 1;
+    self->free_slot = *owned;
+    *owned = 0;
+    return slot;
+}
+
+static bool place_step(assignment *self, uint32_t at, problem *why) {
+    trace_step *const step = &self->steps[at];
+    object_notes *const object = &self->objects[step->operand];
+    if (!object->is_made || (step->kind == STEP_FINALLY && object->is_plain)) {
+        return refuse(self, at, object->is_made ? MISUSE_PLAIN : MISUSE_UNKNOWN_ID, why);
+    }
+    const bool is_watched = object->is_watched || (object->is_retained && self->finalizer_drains);
+    const bool is_kept = is_watched || object->is_in_finally;
+    step->is_first = object->slot == 0;
+    step->is_watched = is_watched;
+    if (step->is_first && (object->slot = take_slot(self, is_kept)) == 0) {
+        return trace_out_of_memory(self->loaded, why);
+    }
+    step->operand = object->slot - 1;
+
+    /* An object that the trace never lets go of stays in its slot, for the player to release at the end. */
+    uint32_t *const owned = (uint32_t *)self->owned.data + step->operand;
+    *owned += step->kind == STEP_NEW || step->kind == STEP_RETAIN;
+    *owned -= step->kind == STEP_RELEASE || step->kind == STEP_AUTORELEASE;
+    if (step->is_last && !is_kept && *owned == 0) {
+        *owned = self->free_slot;
+        self->free_slot = object->slot;
+    }
+    return true;
+}
+
+bool trace_assign_slots(trace *self, problem *why) {
+    mapped objects = {0};
+    assignment state = {.loaded = self,
+                        .steps = self->steps.data,
+                        .objects = mapped_extend(&objects, self->ids.count * sizeof(object_notes))};
+    if (state.objects == NULL) {
+        return trace_out_of_memory(self, why);
+    }
+    bool placed = note_objects(&state, why);
+    mark_last_steps(&state);
+    for (uint32_t at = 0; placed && at < trace_step_count(self); ++at) {
+        placed = !step_names_object(state.steps[at]) || place_step(&state, at, why);
+    }
+    mapped_free(&objects);
+    mapped_free(&state.owned);
+    return placed;
+}
