@@ -1,4 +1,5 @@
 include_guard(GLOBAL)
+include(${CMAKE_CURRENT_LIST_DIR}/autopool-contract.cmake)
 
 # autopool_add_backend(NAME SOURCE... [DEFINITIONS ...]) makes autopool::NAME and autopool::NAME_checked.
 function(autopool_add_backend name)
@@ -15,7 +16,7 @@ function(autopool_add_backend name)
         target_compile_options(autopool_${variant} PRIVATE
                                $<$<C_COMPILER_ID:GNU>:-ffat-lto-objects -fno-semantic-interposition>)
     endforeach()
-    target_sources(autopool_${name}_checked PRIVATE ${AUTOPOOL_CHECKED_SOURCE})
+    target_sources(autopool_${name}_checked PRIVATE ${AUTOPOOL_SOURCE_ROOT}/strategies/checked/checked.c)
     target_compile_definitions(autopool_${name}_checked PRIVATE AUTOPOOL_WRAPPED)
     set_target_properties(autopool_${name}_checked PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
     set_property(GLOBAL APPEND PROPERTY AUTOPOOL_BACKENDS ${name})

@@ -1,5 +1,5 @@
 set(AUTOPOOL_INCLUDE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/include CACHE INTERNAL "")
-set(AUTOPOOL_CHECKED_SOURCE ${CMAKE_CURRENT_SOURCE_DIR}/checked.c CACHE INTERNAL "")
+set(AUTOPOOL_SOURCE_ROOT ${PROJECT_SOURCE_DIR} CACHE INTERNAL "")
 include(${PROJECT_SOURCE_DIR}/cmake/autopool-backend.cmake)
 
 autopool_add_backend(ccarray ccarray.c)

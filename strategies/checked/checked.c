@@ -2,36 +2,9 @@
  *
  * The user's object lives here, behind a record, and the backend counts a small proxy for it. So a dead
  * object can be held back from reuse, whatever the backend would have done with its memory. */
-#include <autopool/wrapped.h>
+#include "records.h"
 
 #include <stdarg.h>
-
-enum { QUARANTINE_BYTES = 32 << 20, DEAD_FILL = 0xDD, RECORD_MAGIC = 0x41504F4C };
-
-typedef enum life { DETACHED, ALIVE, FINALIZING, DEAD } life;
-
-typedef struct record {
-    _Alignas(AUTOPOOL_ALIGNMENT) struct record *next; /* among the living, or in quarantine */
-    struct record **link;                             /* what points here, among the living */
-    struct checked_pool *owner;
-    const autopool_class *type;
-    void *proxy;
-    size_t size;
-    size_t owned;        /* references that callers hold: the count, less the pending autoreleases */
-    char class_name[48]; /* a copy, since a class need not outlive a dead object */
-    life life;
-    uint32_t magic;
-} record;
-
-typedef struct checked_pool {
-    autopool *inner;
-    const char *thread;
-    record *living;
-    record *oldest_dead;
-    record *newest_dead;
-    size_t living_bytes;
-    size_t dead_bytes;
-} checked_pool;
 
 /* Its address tells threads apart. */
 static _Thread_local char this_thread;
@@ -89,39 +62,6 @@ static record *living_record(const autopool *pool, const void *object, const cha
     return found;
 }
 
-static void free_record(record *dead) {
-    AUTOPOOL_UNPOISON(dead + 1, dead->size);
-    *(volatile uint32_t *)&dead->magic = 0;
-    free(dead);
-}
-
-static void trim_quarantine(checked_pool *self, size_t bytes) {
-    while (self->oldest_dead != NULL && self->dead_bytes > bytes) {
-        record *const oldest = self->oldest_dead;
-        self->oldest_dead = oldest->next;
-        self->dead_bytes -= sizeof(record) + oldest->size;
-        free_record(oldest);
-    }
-}
-
-static void bury(record *dead) {
-    checked_pool *const self = dead->owner;
-    *dead->link = dead->next;
-    if (dead->next != NULL) {
-        dead->next->link = dead->link;
-    }
-    self->living_bytes -= sizeof(record) + dead->size;
-    dead->life = DEAD;
-    dead->next = NULL;
-    memset(dead + 1, DEAD_FILL, dead->size);
-    AUTOPOOL_POISON(dead + 1, dead->size);
-
-    trim_quarantine(self, QUARANTINE_BYTES);
-    *(self->oldest_dead != NULL ? &self->newest_dead->next : &self->oldest_dead) = dead;
-    self->newest_dead = dead;
-    self->dead_bytes += sizeof(record) + dead->size;
-}
-
 static void finalize_proxy(autopool *inner, void *proxy) {
     record *const dying = *(record **)proxy;
     dying->life = FINALIZING;
@@ -159,18 +99,6 @@ static record *make_record(autopool *inner, const autopool_class *type, size_t s
     return made;
 }
 
-static void enrol(checked_pool *self, record *made) {
-    made->life = ALIVE;
-    made->owner = self;
-    made->next = self->living;
-    made->link = &self->living;
-    if (made->next != NULL) {
-        made->next->link = &made->next;
-    }
-    self->living = made;
-    self->living_bytes += sizeof(record) + made->size;
-}
-
 static void *make_object(autopool *pool, const autopool_class *type, size_t size, const char *call) {
     if (((checked_pool *)pool)->thread != &this_thread) {
         fail(call, NULL, "wrong thread: a %s is made on thread %p, but the pool belongs to thread %p",
@@ -183,22 +111,6 @@ static void *make_object(autopool *pool, const autopool_class *type, size_t size
     }
     enrol((checked_pool *)pool, made);
     return made + 1;
-}
-
-/* Moves the living of one class out of the list, and counts them. */
-static size_t take_class(record **living, const autopool_class *type) {
-    size_t count = 0;
-    while (*living != NULL) {
-        record *const next = *living;
-        if (next->type == type) {
-            *living = next->next;
-            free_record(next);
-            count += 1;
-        } else {
-            living = &next->next;
-        }
-    }
-    return count;
 }
 
 static autopool *idle_top(autopool *pool, const char *call) {
@@ -232,10 +144,12 @@ size_t autopool_close(autopool *pool) {
     }
     if (alive != 0) {
         fprintf(stderr, "autopool: %s: %zu still alive\n", __func__, alive);
+        print_classes(self->living, alive);
     }
     while (self->living != NULL) {
-        const autopool_class *const type = self->living->type;
-        fprintf(stderr, "  %zu %s\n", take_class(&self->living, type), autopool_class_name(type));
+        record *const survivor = self->living;
+        self->living = survivor->next;
+        free_record(survivor);
     }
     trim_quarantine(self, 0);
     autopool_wrapped.close(inner);
