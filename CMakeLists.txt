@@ -25,6 +25,10 @@ if(POOLBENCH_TOOL)
     add_subdirectory(harness)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/install.cmake)
+endif()
+
 if(POOLBENCH_TESTS)
     enable_testing()
     add_subdirectory(tests)

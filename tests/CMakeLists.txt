@@ -31,6 +31,7 @@ function(fuzz_target name source)
 endfunction()
 
 add_subdirectory(library)
+add_subdirectory(packaging)
 if(POOLBENCH_TOOL)
     add_subdirectory(analysis)
     add_subdirectory(engine)

@@ -1,0 +1,5 @@
+get_filename_component(autopool_PREFIX ${CMAKE_CURRENT_LIST_DIR}/../../.. REALPATH)
+set(AUTOPOOL_INCLUDE_DIR ${autopool_PREFIX}/include CACHE INTERNAL "")
+set(AUTOPOOL_SOURCE_ROOT ${autopool_PREFIX}/share/autopool CACHE INTERNAL "")
+include(${CMAKE_CURRENT_LIST_DIR}/autopool-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/autopool-backend.cmake)

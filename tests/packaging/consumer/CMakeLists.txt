@@ -1,0 +1,22 @@
+# A user's project, which takes the library in the way that WAY names.
+cmake_minimum_required(VERSION 3.21)
+project(consumer C)
+
+if(WAY STREQUAL package)
+    find_package(autopool 1 REQUIRED)
+elseif(WAY STREQUAL subdirectory)
+    macro(find_package name)
+        message(FATAL_ERROR "The library looked for the package ${name}")
+    endmacro()
+    add_subdirectory(${FROM} autopool)
+else()
+    include(FetchContent)
+    FetchContent_Declare(poolbench GIT_REPOSITORY ${FROM} GIT_TAG main)
+    FetchContent_MakeAvailable(poolbench)
+endif()
+
+autopool_add_backend(pages ${EXAMPLES}/own-backend/pages.c)
+foreach(backend slab slab_checked pages pages_checked)
+    add_executable(on_${backend} ${EXAMPLES}/minimal/main.c)
+    target_link_libraries(on_${backend} PRIVATE autopool::${backend})
+endforeach()
