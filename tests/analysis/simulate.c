@@ -1,0 +1,33 @@
+/* Writes a simulated run for the script tests: simulate DIR SEED ROUNDS WORKLOADS GRID_SIDE NOISE SLOWDOWN.
+ * SLOWDOWN is the share by which `paged` is slower than usual. */
+#include "tests/analysis/simulation.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+int main(int argc, char **argv) {
+    if (argc != 8) {
+        fputs("usage: simulate DIR SEED ROUNDS WORKLOADS GRID_SIDE NOISE SLOWDOWN\n", stderr);
+        return STATUS_BAD_INPUT;
+    }
+    const simulated_backend backends[] = {
+        {"ccarray", "pool file", 1.2, 1},
+        {"vector", "pool file", 1, 1},
+        {"vector_keep", "pool file", 0.9, 1},
+        {"intrusive", "base class", 0.8, 1.05},
+        {"arena", "allocation", 0.7, 3},
+        {"paged", "allocation", 0.5 * (1 + strtod(argv[7], NULL)), 1.25},
+    };
+    mkdir(argv[1], 0777);
+    simulation_write(&(simulation){.seed = strtoull(argv[2], NULL, 10),
+                                   .rounds = strtoul(argv[3], NULL, 10),
+                                   .backends = backends,
+                                   .backend_count = sizeof backends / sizeof *backends,
+                                   .allocator_count = 3,
+                                   .allocator_step = 0.1,
+                                   .workload_count = strtoul(argv[4], NULL, 10),
+                                   .grid_side = strtoul(argv[5], NULL, 10),
+                                   .noise = strtod(argv[6], NULL)},
+                     argv[1]);
+    return STATUS_DONE;
+}

@@ -1,0 +1,39 @@
+/* Runs whose truth is known, with seeded noise like a shared machine's. */
+#ifndef TESTS_ANALYSIS_SIMULATION_H
+#define TESTS_ANALYSIS_SIMULATION_H
+
+#include "harness/analysis/run.h"
+#include "workloads/support/random.h"
+
+typedef struct simulated_backend {
+    const char *name, *adoption;
+    double frame, memory; /* as multiples of the case's own */
+} simulated_backend;
+
+/* Zero is no change, in all but the seed, the rounds and the counts. */
+typedef struct simulation {
+    uint64_t seed;
+    size_t rounds;
+    const simulated_backend *backends; /* the floor is added after them */
+    size_t backend_count;
+    size_t allocator_count;  /* up to 3: glibc, jemalloc, mimalloc */
+    double allocator_step;   /* each is this share faster than the one before */
+    size_t workload_count;   /* w0, w1 and so on */
+    size_t plain_workloads;  /* how many of the last have no finalizers */
+    size_t grid_side;        /* w0 is also swept over this many values of two keys */
+    double noise;            /* between processes; with it come drift between rounds, and outliers of +50% */
+    double machine_slowdown; /* of everything, the floor too */
+    /* Multiplies the true frame time of a cell. May be NULL. */
+    double (*distort)(size_t case_index, setup which);
+} simulation;
+
+double simulated_normal(random_source *random);
+/* What multiplies one process's times. */
+double simulated_noise(random_source *random, double noise);
+
+/* The folder must exist. */
+void simulation_write(const simulation *truth, const char *folder);
+/* Writes the run to a scratch folder, and reads it back. */
+run_data simulation_load(const simulation *truth);
+
+#endif
