@@ -77,17 +77,12 @@ static bool drain(autopool *pool, autopool_level *level) {
     return false;
 }
 
-/* Lets go of what a spike left: a block in one of its chunks, and arrays larger than all the blocks. */
+/* Lets go of what a spike left: a block in one of its chunks, and its entries. */
 AUTOPOOL_SLOW_PATH static void end_period(arena *self) {
     if (self->current != NULL && self->current->holds == 1) {
         leave_block(self);
     }
-    for (autopool_level *level = self->pool.top; level != NULL; level = level->child) {
-        autopool_entries *const entries = autopool_array_of(level);
-        if (entries->capacity * sizeof(void *) > (self->blocks.held + 1) * AUTOPOOL_BLOCK_BYTES) {
-            autopool_entries_free(&self->pool, entries);
-        }
-    }
+    autopool_blocks_trim_arrays(&self->pool, &self->blocks);
 }
 
 static void drained(autopool *pool, bool end_of_frame) {

@@ -209,6 +209,7 @@ static void close_level(autopool *pool, autopool_level *base) {
 static void drained(autopool *pool, bool end_of_frame) {
     if (autopool_blocks_tick(pool, &((slab *)pool)->blocks, end_of_frame)) {
         sweep_bins((slab *)pool, false);
+        autopool_blocks_trim_arrays(pool, &((slab *)pool)->blocks);
     }
 }
 

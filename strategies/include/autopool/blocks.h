@@ -5,7 +5,7 @@
 #ifndef AUTOPOOL_BLOCKS_H
 #define AUTOPOOL_BLOCKS_H
 
-#include "core/types.h"
+#include "entries.h"
 
 enum {
     AUTOPOOL_BLOCK_BYTES = 1 << 16,
@@ -148,6 +148,17 @@ static inline bool autopool_blocks_tick(autopool *pool, autopool_blocks *blocks,
     blocks->most_used = blocks->used;
     blocks->pops = 0;
     return true;
+}
+
+/* For the end of a period, with array levels that a drain leaves empty: frees the arrays that are larger than
+ * all the blocks, as only a past spike makes them. */
+static inline void autopool_blocks_trim_arrays(autopool *pool, const autopool_blocks *blocks) {
+    for (autopool_level *level = pool->top; level != NULL; level = level->child) {
+        autopool_entries *const entries = autopool_array_of(level);
+        if (entries->capacity * sizeof(void *) > (blocks->held + 1) * AUTOPOOL_BLOCK_BYTES) {
+            autopool_entries_free(pool, entries);
+        }
+    }
 }
 
 /* Frees everything, and returns the sum of `alive` over the footers of the blocks in use. */
