@@ -2,6 +2,8 @@
 #include "allocator.h"
 #include "contract.h"
 
+#include <string.h>
+
 enum { GENERATIONS = 1000, CROWD = 5000 };
 
 static void leave_an_heir(autopool *pool, probe *self) {
@@ -46,6 +48,31 @@ static void a_finalizer_outgrows_the_pool(autopool *pool) {
     CHECK(first == 10 && crowds >= 10);
     autopool_drain(pool);
     CHECK(crowds == (size_t)10 * (CROWD + 1));
+}
+
+static void check_turn(autopool *pool, probe *self) {
+    (void)pool;
+    CHECK(self->deaths[-1] == 1);
+}
+
+static bool order_says(const char *words) {
+    return strstr(autopool_describe().drain_order, words) != NULL;
+}
+
+static void drains_in_the_order_that_it_describes(autopool *pool) {
+    static size_t deaths[CROWD];
+    const bool backwards = order_says("last to first");
+    const bool ordered = backwards || order_says("first to last");
+    for (size_t i = 0; i < CROWD; ++i) {
+        const size_t turn = backwards ? CROWD - 1 - i : i;
+        probe_make(autopool_create, pool, &deaths[turn], ordered && turn != 0 ? check_turn : NULL, NULL);
+    }
+    size_t crowd = 0;
+    probe_make(autopool_create, pool, &crowd, create_a_crowd, NULL);
+    autopool_drain(pool);
+    CHECK(!order_says("same drain") || crowd == 1 + CROWD);
+    CHECK(!order_says("next drain") || crowd == 1);
+    autopool_drain(pool);
 }
 
 static void use_a_pool_of_its_own(autopool *pool, probe *self) {
@@ -186,6 +213,7 @@ static void a_chain_through_pools_is_guarded_too(autopool *pool) {
 void finalizer_cases(void) {
     RUN(pop_and_close_go_on_until_empty);
     RUN(a_finalizer_outgrows_the_pool);
+    RUN(drains_in_the_order_that_it_describes);
     RUN(a_finalizer_pushes_and_pops);
     RUN(a_neighbour_retained_in_mid_drain_survives);
     RUN(releases_finalize_at_once_down_to_the_guard);

@@ -26,6 +26,7 @@ void run_case(const char *name, void (*body)(autopool *pool)) {
     autopool *const pool = autopool_open();
     CHECK(pool != NULL);
     body(pool);
+    CHECK(autopool_bytes_held(pool) / 2 <= allocator_now().bytes);
     allocator_refuse(0, UINT64_MAX);
     CHECK(autopool_close(pool) == 0);
     allocator_refuse(0, 0);

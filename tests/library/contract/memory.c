@@ -24,17 +24,24 @@ static void create_sprites(autopool *pool, size_t count) {
     }
 }
 
+static bool has_blocks(void) {
+    return autopool_describe().adoption == AUTOPOOL_ADOPT_ALLOCATION;
+}
+
+static void run_frames(autopool *pool, size_t frames, size_t sprites) {
+    for (size_t frame = 0; frame < frames; ++frame) {
+        create_sprites(pool, sprites);
+        autopool_drain(pool);
+    }
+}
+
 static void check_recovery(autopool *pool) {
     CHECK(bytes_held(pool) >= SPIKE * sprite.size);
     autopool_pop(pool);
-    for (size_t frame = 0; frame < 200; ++frame) {
-        create_sprites(pool, 100);
-        autopool_drain(pool);
-    }
+    run_frames(pool, 200, 100);
     /* Keeping the array's capacity is the design of some backends that leave objects to malloc. */
-    const bool has_blocks = autopool_describe().adoption == AUTOPOOL_ADOPT_ALLOCATION;
     printf("%zu bytes held, ", bytes_held(pool));
-    CHECK(bytes_held(pool) <= SLACK_BYTES + (has_blocks ? 0 : sizeof(void *) * 2 * SPIKE));
+    CHECK(bytes_held(pool) <= SLACK_BYTES + (has_blocks() ? 0 : sizeof(void *) * 2 * SPIKE));
 }
 
 static void memory_returns_after_a_spike(autopool *pool) {
@@ -64,6 +71,48 @@ static void new_and_release_need_no_drain(autopool *pool) {
         autopool_release(pool, stamp(autopool_new(pool, &sprite), sprite.size, i));
     }
     CHECK(bytes_held(pool) <= SLACK_BYTES);
+}
+
+static void equal_frames_reuse_their_blocks(autopool *pool) {
+    run_frames(pool, 100, 3000);
+    const uint64_t requests = allocator_now().requests;
+    run_frames(pool, 100, 3000);
+    /* Less than one request in ten frames. */
+    CHECK(allocator_now().requests - requests < 10 || !has_blocks() || options.checked_build);
+}
+
+static void classes_cost_little_and_are_forgotten(autopool *pool) {
+    static autopool_class classes[2000];
+    for (size_t i = 0; i < LENGTH(classes); ++i) {
+        classes[i] = sprite;
+        CHECK(autopool_create(pool, &classes[i]) != NULL);
+    }
+    CHECK(bytes_held(pool) <= (size_t)4 * SLACK_BYTES);
+    for (size_t i = 0; i < 100 * LENGTH(classes); ++i) {
+        CHECK(autopool_create(pool, &classes[i / 100]) != NULL);
+    }
+    autopool_drain(pool);
+    run_frames(pool, 200, 100);
+    CHECK(bytes_held(pool) <= SLACK_BYTES || !has_blocks());
+}
+
+/* Random programs seldom catch a backend with its blocks exactly full. */
+static void life_goes_on_after_memory_ran_out(autopool *pool) {
+    static void *objects[SPIKE / 10];
+    for (size_t count = 0; count < LENGTH(objects); ++count) {
+        allocator_refuse(0, UINT64_MAX);
+        void *object = autopool_new(pool, &sprite);
+        for (size_t tries = 0; object == NULL && tries < 3; ++tries) {
+            object = autopool_new(pool, &sprite);
+        }
+        allocator_refuse(0, 0);
+        objects[count] = stamp(object != NULL ? object : autopool_new(pool, &sprite), sprite.size, count);
+    }
+    for (size_t i = 0; i < LENGTH(objects); ++i) {
+        CHECK(has_stamp(objects[i], sprite.size, i));
+        autopool_release(pool, objects[i]);
+        create_sprites(pool, 2);
+    }
 }
 
 /* A scene of fixed size, whose members are replaced at random. */
@@ -105,5 +154,8 @@ void memory_cases(void) {
     RUN(memory_returns_after_a_spike_in_a_nested_pool);
     RUN(a_nested_pool_bounds_a_loop);
     RUN(new_and_release_need_no_drain);
+    RUN(equal_frames_reuse_their_blocks);
+    RUN(classes_cost_little_and_are_forgotten);
+    RUN(life_goes_on_after_memory_ran_out);
     RUN(steady_frames_do_not_grow);
 }
