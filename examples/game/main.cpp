@@ -1,0 +1,146 @@
+// Plays the game without a screen, and prints what it would have drawn as a checksum.
+#include "obituary.hpp"
+#include "shooter.hpp"
+
+#include <autopool_recorder.h>
+
+#include <charconv>
+#include <chrono>
+#include <cinttypes>
+#include <cstdio>
+#include <cstring>
+#include <string_view>
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct Options {
+    int frames = 900;
+    int recordFrom = 0;
+    const char *trace = nullptr;
+    const char *deaths = nullptr;
+    bool timed = false;
+};
+
+struct Times {
+    Clock::duration update{};
+    Clock::duration draw{};
+    Clock::duration drain{};
+};
+
+#ifdef AUTOPOOL_RECORDER_DISABLED
+const char *startRecording(const char *) {
+    return "this build has no recorder";
+}
+const char *stopRecording() {
+    return nullptr;
+}
+#else
+constexpr auto startRecording = autopool_record_start;
+constexpr auto stopRecording = autopool_record_stop;
+#endif
+
+bool readCount(std::string_view text, int &count) {
+    const std::from_chars_result result = std::from_chars(text.begin(), text.end(), count);
+    return result.ec == std::errc() && result.ptr == text.end() && count >= 0;
+}
+
+bool readOptions(char **arguments, Options &options) {
+    for (; *arguments != nullptr; ++arguments) {
+        const std::string_view name = *arguments;
+        if (name == "--time") {
+            options.timed = true;
+            continue;
+        }
+        const char *const value = *++arguments;
+        if (value != nullptr && name == "--record") {
+            options.trace = value;
+        } else if (value != nullptr && name == "--deaths" && obituary::available) {
+            options.deaths = value;
+        } else if (value == nullptr || (name != "--frames" && name != "--record-from") ||
+                   !readCount(value, name == "--frames" ? options.frames : options.recordFrom)) {
+            return false;
+        }
+    }
+    return options.recordFrom < options.frames;
+}
+
+std::uint64_t mixIn(std::uint64_t checksum, const std::vector<engine::Quad> &quads) {
+    for (const engine::Quad &quad : quads) {
+        checksum =
+            checksum * 1000003 + static_cast<std::uint32_t>(quad.centre.x * 4099 + quad.centre.y + quad.size);
+    }
+    return checksum;
+}
+
+// Returns the recorder's complaint, if any.
+const char *play(const Options &options, Times &times) {
+    const engine::PoolStack pools;
+    Shooter shooter;
+    std::vector<engine::Quad> quads;
+    std::uint64_t checksum = 0;
+    for (int frame = 0; frame < options.frames; ++frame) {
+        if (options.trace != nullptr && frame == options.recordFrom) {
+            if (const char *const complaint = startRecording(options.trace)) {
+                return complaint;
+            }
+        }
+        obituary::frame = frame;
+        autopool_record_frame_begin();
+        const Clock::time_point began = Clock::now();
+        shooter.update(frame);
+        const Clock::time_point updated = Clock::now();
+        quads.clear();
+        shooter.draw(quads);
+        checksum = mixIn(checksum, quads);
+        const Clock::time_point drawn = Clock::now();
+        engine::PoolStack::drain();
+        times.drain += Clock::now() - drawn;
+        times.draw += drawn - updated;
+        times.update += updated - began;
+        autopool_record_frame_end();
+
+        if ((frame + 1) % 100 == 0 || frame + 1 == options.frames) {
+            std::printf("frame %d: score %ld, %zu quads, checksum %016" PRIx64 "\n", frame + 1,
+                        shooter.score(), quads.size(), checksum);
+        }
+    }
+    obituary::frame = options.frames;
+    return options.trace != nullptr ? stopRecording() : nullptr;
+}
+
+void printTime(const char *name, Clock::duration total, int frames) {
+    std::fprintf(stderr, "%s %lld\n", name,
+                 static_cast<long long>(std::chrono::nanoseconds(total).count() / frames));
+}
+
+} // namespace
+
+int main(int, char **argv) {
+    Options options;
+    if (!readOptions(argv + 1, options)) {
+        std::fputs(
+            "usage: game [--frames N] [--time] [--record FILE] [--record-from FRAME] [--deaths FILE]\n",
+            stderr);
+        return 2;
+    }
+    if (options.deaths != nullptr && (obituary::out = std::fopen(options.deaths, "w")) == nullptr) {
+        std::perror(options.deaths);
+        return 2;
+    }
+    Times times;
+    const Clock::time_point began = Clock::now();
+    if (const char *const complaint = play(options, times)) {
+        std::fprintf(stderr, "game: %s\n", complaint);
+        return 1;
+    }
+    std::printf("%ld enemies came and went\n", Shooter::enemiesGone);
+    if (options.timed) {
+        printTime("frame_ns", times.update + times.drain, options.frames);
+        printTime("drain_ns", times.drain, options.frames);
+        printTime("draw_ns", times.draw, options.frames);
+        printTime("wall_ns", Clock::now() - began, options.frames);
+    }
+    return obituary::out != nullptr && std::fclose(obituary::out) != 0 ? 1 : 0;
+}
