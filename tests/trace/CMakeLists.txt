@@ -1,4 +1,12 @@
-file(GLOB player CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/workloads/trace/play*.c)
+file(GLOB player_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/workloads/trace/play*.c)
+add_library(trace_test_player STATIC ${player_sources})
+target_link_libraries(trace_test_player PUBLIC poolbench_trace)
 
-fuzz_target(trace fuzz_trace.c poolbench_trace autopool::vector_checked)
-target_sources(fuzz_trace PRIVATE ${player})
+unit_test(trace_load load_test.c poolbench_trace ZLIB::ZLIB)
+foreach(backend ${backends})
+    unit_test(trace_conformance_${backend} conformance_test.c trace_test_player autopool::${backend})
+    unit_test(trace_play_${backend} play_test.c trace_test_player autopool::${backend})
+    unit_test(trace_property_${backend} property_test.c trace_test_player autopool::${backend}_checked)
+endforeach()
+
+fuzz_target(trace fuzz_trace.c trace_test_player autopool::vector_checked)

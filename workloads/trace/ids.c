@@ -34,6 +34,12 @@ static uint32_t *bucket_of(const id_table *self, uint64_t id) {
     return &buckets[at];
 }
 
+void ids_prefetch(const id_table *self, uint64_t id) {
+    if (self->buckets.data != NULL) {
+        __builtin_prefetch((const uint32_t *)self->buckets.data + home_of(self, id));
+    }
+}
+
 static bool grow(id_table *self) {
     const size_t buckets = bucket_count(self) != 0 ? 2 * bucket_count(self) : LEAST_BUCKETS;
     mapped_free(&self->buckets);
@@ -45,7 +51,7 @@ static bool grow(id_table *self) {
     const uint32_t stored = self->count - self->counted;
     for (uint32_t place = 0; place < stored; ++place) {
         if (place + LOOK_AHEAD < stored) {
-            __builtin_prefetch((uint32_t *)self->buckets.data + home_of(self, others[place + LOOK_AHEAD]));
+            ids_prefetch(self, others[place + LOOK_AHEAD]);
         }
         *bucket_of(self, others[place]) = mark_of(others[place]) | (place + 1);
     }

@@ -15,6 +15,7 @@ typedef struct id_table {
 
 /* Adds `id` if it is new. False when out of memory. */
 bool ids_index(id_table *self, uint64_t id, uint32_t *index);
+void ids_prefetch(const id_table *self, uint64_t id);
 uint64_t ids_at(const id_table *self, uint32_t index);
 
 #endif

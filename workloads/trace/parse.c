@@ -18,6 +18,14 @@ const char *const step_words[STEP_GAP] = {
     [STEP_DRAIN] = "drain",
 };
 
+/* IDs are looked up a batch at a time, so that their cache misses overlap. */
+enum { BATCH_IDS = 32 };
+
+typedef struct waiting_id {
+    uint64_t id;
+    uint32_t step;
+} waiting_id;
+
 typedef struct parser {
     trace *loaded;
     line_reader lines;
@@ -27,6 +35,8 @@ typedef struct parser {
     bool has_header;
     bool has_end_mark;
     uint32_t timed_frames;
+    waiting_id batch[BATCH_IDS];
+    uint32_t batch_count;
 } parser;
 
 static bool out_of_memory(parser *self) {
@@ -92,6 +102,20 @@ static bool parse_class(parser *self) {
     return true;
 }
 
+static bool look_up_batch(parser *self) {
+    trace_step *const steps = self->loaded->steps.data;
+    for (uint32_t i = 0; i < self->batch_count; ++i) {
+        ids_prefetch(&self->loaded->ids, self->batch[i].id);
+    }
+    for (uint32_t i = 0; i < self->batch_count; ++i) {
+        if (!ids_index(&self->loaded->ids, self->batch[i].id, &steps[self->batch[i].step].operand)) {
+            return out_of_memory(self);
+        }
+    }
+    self->batch_count = 0;
+    return true;
+}
+
 static bool parse_operands(parser *self, trace_step *step) {
     const char *const id_text = take_word(&self->rest);
     uint64_t id = 0;
@@ -102,9 +126,10 @@ static bool parse_operands(parser *self, trace_step *step) {
         return problem_set(self->why, "'%.64s' is not an ID: a positive integer below 2^64, in digits alone",
                            id_text);
     }
-    if (!ids_index(&self->loaded->ids, id, &step->operand)) {
-        return out_of_memory(self);
+    if (self->batch_count == BATCH_IDS && !look_up_batch(self)) {
+        return false;
     }
+    self->batch[self->batch_count++] = (waiting_id){id, trace_step_count(self->loaded)};
     if (step_makes_object(*step)) {
         const char *const name = take_word(&self->rest);
         const trace_class *const type = classes_find(&self->loaded->classes, name);
@@ -263,6 +288,9 @@ static bool keep_whole_frames(parser *self) {
 
 static bool finish(parser *self) {
     trace_facts *const facts = &self->loaded->facts;
+    if (!look_up_batch(self)) {
+        return false;
+    }
     if (self->timed_frames != 0) {
         facts->recorded_frame_ns /= self->timed_frames;
         facts->recorded_drain_ns /= self->timed_frames;

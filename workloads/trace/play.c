@@ -31,6 +31,11 @@ static struct {
     scenario timed;
 } player;
 
+/* Keeps the call of or_exit out of the timed path. */
+static inline void *made_or_exit(void *object) {
+    return __builtin_expect(object != NULL, 1) ? object : or_exit(NULL);
+}
+
 static inline void *target_make(machine *self, trace_step step, uint32_t at) {
     (void)self;
     const played_class *played = (const played_class *)player.classes.data + step.type;
@@ -41,7 +46,7 @@ static inline void *target_make(machine *self, trace_step step, uint32_t at) {
     }
     void *const object = step.kind == STEP_CREATE ? autopool_create(player.pool, &played->type)
                                                   : autopool_new(player.pool, &played->type);
-    memset(or_exit(object), FILL_BYTE, played->fill);
+    memset(made_or_exit(object), FILL_BYTE, played->fill);
     if (played->type.finalize != NULL) {
         *(object_tag *)object = tag;
     }
@@ -61,11 +66,11 @@ static inline void target_release(machine *self, void *object) {
 
 static inline void target_autorelease(machine *self, void *object) {
     (void)self;
-    or_exit(autopool_autorelease(player.pool, object));
+    made_or_exit(autopool_autorelease(player.pool, object));
 }
 
 static void target_push(machine *self) {
-    or_exit(autopool_push(player.pool, NULL) ? self : NULL);
+    made_or_exit(autopool_push(player.pool, NULL) ? self : NULL);
 }
 
 static void target_pop(machine *self) {

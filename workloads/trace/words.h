@@ -10,7 +10,7 @@ static inline unsigned char lower_case(char letter) {
 }
 
 static inline bool same_word(const char *one, const char *other) {
-    for (; lower_case(*one) == lower_case(*other); ++one, ++other) {
+    for (; *one == *other || lower_case(*one) == lower_case(*other); ++one, ++other) {
         if (*one == '\0') {
             return true;
         }
