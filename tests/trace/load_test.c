@@ -30,6 +30,7 @@ static void refuses_with_the_line(void **state) {
          ":1: the file is UTF-16"},
         {"autopool-trace 1 # old\rclass s 8\r", ":1: a line ends in CR alone"},
         {PRELUDE "drain\x01\n", ":4: byte 0x01"},
+        {PRELUDE "drain\xC2\xA0\n", "the line has a no-break space"},
         {PRELUDE "class s 8\n", ":4: class 's' is declared twice"},
         {PRELUDE "class t\n", ":4: expected 'class NAME BYTES'"},
         {PRELUDE "class t 1,000\n", ":4: '1,000' has a comma"},

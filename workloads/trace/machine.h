@@ -10,13 +10,13 @@
 typedef struct machine machine;
 
 /* Makes the object of step `at`. If the step is watched, the target calls machine_finalize at its death. */
-static void *target_make(machine *self, trace_step step, uint32_t at);
-static void target_retain(machine *self, void *object);
-static void target_release(machine *self, void *object);
-static void target_autorelease(machine *self, void *object);
-static void target_push(machine *self);
-static void target_pop(machine *self);
-static void target_drain(machine *self);
+static void *target_make(machine *base, trace_step step, uint32_t at);
+static void target_retain(machine *base, void *object);
+static void target_release(machine *base, void *object);
+static void target_autorelease(machine *base, void *object);
+static void target_push(machine *base);
+static void target_pop(machine *base);
+static void target_drain(machine *base);
 
 #define MACHINE_DEAD ((void *)1)
 #define MACHINE_HOT static inline __attribute__((always_inline))

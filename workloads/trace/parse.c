@@ -309,7 +309,9 @@ static bool parse_lines(parser *self) {
     line_result result = LINE_READ;
     while ((result = lines_next(&self->lines, self->why)) == LINE_READ && !is_half_line(self)) {
         if (!parse_line(self)) {
-            return problem_at(self->why, path, self->lines.number, "%s", self->why->text);
+            const bool has_odd_space = memmem(self->lines.text, self->lines.length, "\xC2\xA0", 2) != NULL;
+            return problem_at(self->why, path, self->lines.number, "%s%s", self->why->text,
+                              has_odd_space ? " (the line has a no-break space; use a plain one)" : "");
         }
     }
     return result != LINE_FAILED && (finish(self) || problem_at(self->why, path, 0, "%s", self->why->text));

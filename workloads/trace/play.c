@@ -36,8 +36,8 @@ static inline void *made_or_exit(void *object) {
     return __builtin_expect(object != NULL, 1) ? object : or_exit(NULL);
 }
 
-static inline void *target_make(machine *self, trace_step step, uint32_t at) {
-    (void)self;
+static inline void *target_make(machine *base, trace_step step, uint32_t at) {
+    (void)base;
     const played_class *played = (const played_class *)player.classes.data + step.type;
     object_tag tag = at;
     if (step.is_watched) {
@@ -54,32 +54,32 @@ static inline void *target_make(machine *self, trace_step step, uint32_t at) {
     return object;
 }
 
-static inline void target_retain(machine *self, void *object) {
-    (void)self;
+static inline void target_retain(machine *base, void *object) {
+    (void)base;
     autopool_retain(player.pool, object);
 }
 
-static inline void target_release(machine *self, void *object) {
-    (void)self;
+static inline void target_release(machine *base, void *object) {
+    (void)base;
     autopool_release(player.pool, object);
 }
 
-static inline void target_autorelease(machine *self, void *object) {
-    (void)self;
+static inline void target_autorelease(machine *base, void *object) {
+    (void)base;
     made_or_exit(autopool_autorelease(player.pool, object));
 }
 
-static void target_push(machine *self) {
-    made_or_exit(autopool_push(player.pool, NULL) ? self : NULL);
+static void target_push(machine *base) {
+    made_or_exit(autopool_push(player.pool, NULL) ? base : NULL);
 }
 
-static void target_pop(machine *self) {
-    (void)self;
+static void target_pop(machine *base) {
+    (void)base;
     autopool_pop(player.pool);
 }
 
-static void target_drain(machine *self) {
-    (void)self;
+static void target_drain(machine *base) {
+    (void)base;
     autopool_drain(player.pool);
 }
 
