@@ -62,7 +62,7 @@ static void time_round(size_t count, size_t round, FILE *nowhere) {
     EACH("depth, bytes, draining",
          sink = autopool_depth(pool) + autopool_bytes_held(pool) + autopool_is_draining(pool));
     EACH("open and close", autopool_close(autopool_open()));
-    EACH("new, many classes", objects[i] = autopool_new(pool, &classes[i % (count / OBJECTS_PER_CLASS)]));
+    EACH("new, many classes", objects[i] = autopool_new(pool, &classes[i / OBJECTS_PER_CLASS]));
     ONCE("close, all alive", sink = autopool_close(pool));
 }
 

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.21)
+project(pages C CXX)
+
+set(POOLBENCH_URL "" CACHE STRING "A git URL to build poolbench from, in place of an installed one")
+if(POOLBENCH_URL)
+    set(POOLBENCH_TOOL ON)
+    include(FetchContent)
+    FetchContent_Declare(poolbench GIT_REPOSITORY ${POOLBENCH_URL} GIT_TAG main)
+    FetchContent_MakeAvailable(poolbench)
+else()
+    find_package(poolbench 1 REQUIRED)
+endif()
+
+enable_testing()
+poolbench_add_backend(pages pages.c)
