@@ -14,6 +14,7 @@ __attribute__((format(printf, 3, 4))) _Noreturn static void fail(const char *cal
     fprintf(stderr, "autopool: %s: ", call);
     va_list arguments;
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses va_start after its first file. */
     vfprintf(stderr, format, arguments);
     va_end(arguments);
     if (about != NULL) {

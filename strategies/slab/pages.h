@@ -107,6 +107,7 @@ static inline uint32_t slots_per_page(uint32_t stride) {
 /* For a page whose `stride` and `slot_count` are set. */
 static inline void page_empty_groups(slab_page *page) {
     const uint32_t groups = groups_for(page->slot_count);
+    AUTOPOOL_ASSUME(groups != 0);
     const size_t overhead = groups * (sizeof(slab_group) + sizeof(slab_rare));
     AUTOPOOL_UNPOISON((char *)page - overhead, overhead);
     for (uint32_t number = 0; number < groups; ++number) {

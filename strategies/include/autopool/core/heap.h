@@ -30,9 +30,9 @@ static inline void *autopool_link_of(const void *object) {
     return (char *)autopool_header_of(object) - backend.link_bytes;
 }
 
-static inline bool autopool_is_headerless(const void *object) {
-    return backend.headerless != NULL && AUTOPOOL_LIKELY(((uintptr_t)object & AUTOPOOL_ALIGNMENT) == 0);
-}
+/* A macro, so that clang's analyser sees the test for NULL at any depth of calls. */
+#define autopool_is_headerless(object)                                                                       \
+    (backend.headerless != NULL && AUTOPOOL_LIKELY(((uintptr_t)(object)&AUTOPOOL_ALIGNMENT) == 0))
 
 static inline void *autopool_header_set(char *start, const autopool_class *type, size_t units) {
     void *const object = start + autopool_prefix_bytes();
@@ -82,7 +82,9 @@ static inline void *autopool_heap_allocate(const autopool_class *type, size_t si
         return autopool_heap_pad(allocation, bytes, type);
     }
     /* Rounded so that even an empty object is past the marks. */
-    return autopool_header_set(allocation, type, bytes / AUTOPOOL_ALIGNMENT + 1);
+    const uint16_t units = (uint16_t)(bytes / AUTOPOOL_ALIGNMENT + 1);
+    AUTOPOOL_ASSUME(units >= AUTOPOOL_UNITS_LEAST);
+    return autopool_header_set(allocation, type, units);
 }
 
 static inline const autopool_padding *autopool_padding_of(const void *object) {
