@@ -43,17 +43,21 @@ void trace_profile_free(trace_profile *profile) {
     free(profile->frame_creates);
 }
 
-typedef struct workload_class {
+/* What a workload file allows: its objects hold a tag, the fields that an update moves, and their children.
+ */
+enum { LEAST_BYTES = 16, LEAST_PARENT_BYTES = 24, MOST_CALLS_ON_AN_OBJECT = 1000 };
+
+typedef struct written_class {
     const trace_class *type;
     char name[LIMIT_NAME_BYTES + 1];
     uint32_t top_level; /* how many were made other than as children */
     uint32_t children;
-    const struct workload_class *child;
-} workload_class;
+    const struct written_class *child;
+} written_class;
 
 typedef struct approximation {
     const trace *loaded;
-    workload_class classes[LIMIT_WORKLOAD_CLASSES];
+    written_class classes[LIMIT_WORKLOAD_CLASSES];
     uint32_t count;
 } approximation;
 
@@ -84,8 +88,8 @@ static bool is_name_taken(const approximation *self, const char *name) {
 }
 
 static void add_class(approximation *self, const trace_class *type) {
-    workload_class *const added = &self->classes[self->count];
-    *added = (workload_class){.type = type, .top_level = type->census.made};
+    written_class *const added = &self->classes[self->count];
+    *added = (written_class){.type = type, .top_level = type->census.made};
     copy_as_name(added->name, type->name, strlen(type->name));
     const size_t length = strlen(added->name);
     for (uint32_t suffix = self->count; is_name_taken(self, added->name); suffix += LIMIT_WORKLOAD_CLASSES) {
@@ -94,31 +98,37 @@ static void add_class(approximation *self, const trace_class *type) {
     self->count += 1;
 }
 
-static bool descends_from(const workload_class *ancestor, const workload_class *sought) {
-    while (ancestor != NULL && ancestor != sought) {
-        ancestor = ancestor->child;
+/* A circle of children is too deep as well. */
+static bool is_too_deep(const approximation *self) {
+    for (uint32_t i = 0; i < self->count; ++i) {
+        uint32_t depth = 0;
+        for (const written_class *type = self->classes[i].child; type != NULL; type = type->child) {
+            if (++depth == LIMIT_CHILD_DEPTH) {
+                return true;
+            }
+        }
     }
-    return ancestor != NULL;
+    return false;
 }
 
 /* A workload's class has whole children of one class. What does not fit that stays at the top level, so each
  * class is still made as often as in the trace. */
-static void adopt_children(approximation *self, workload_class *parent) {
+static void adopt_children(approximation *self, written_class *parent) {
     const class_census *const census = &parent->type->census;
-    for (workload_class *child = self->classes; child != self->classes + self->count; ++child) {
-        if (census->children == 0 || child->type != classes_at(&self->loaded->classes, census->child_type) ||
-            descends_from(child, parent)) {
+    for (written_class *child = self->classes; child != self->classes + self->count; ++child) {
+        if (census->children == 0 || child->type != classes_at(&self->loaded->classes, census->child_type)) {
             continue;
         }
+        parent->child = child;
         const uint32_t seen = (uint32_t)lround((double)census->children / census->died);
-        const uint32_t left = child->top_level / census->made;
+        const uint32_t left = is_too_deep(self) ? 0 : child->top_level / census->made;
         parent->children = seen < left ? seen : left;
         parent->child = parent->children != 0 ? child : NULL;
         child->top_level -= parent->children * census->made;
     }
 }
 
-static void write_survival(FILE *out, const workload_class *written) {
+static void write_survival(FILE *out, const written_class *written) {
     /* Children that stayed at the top level live as long there as they did with their parents. */
     const class_census *const census = &written->type->census;
     const struct survival *const own = &census->survivors[0];
@@ -141,16 +151,20 @@ static void write_survival(FILE *out, const workload_class *written) {
             100 * fmin(1, sqrt(3 * fmax(0, variance)) / mean));
 }
 
-static void write_class(FILE *out, const workload_class *written) {
+static void write_class(FILE *out, const written_class *written) {
     const trace_class *const type = written->type;
-    fprintf(out, "\n[class %s]\nsize = %u\nshare = %u\nfinalizer = %s\n", written->name, type->size,
-            written->top_level, type->is_plain ? "no" : "yes");
+    const uint32_t least_size = written->child != NULL ? LEAST_PARENT_BYTES : LEAST_BYTES;
+    fprintf(out, "\n[class %s]\nsize = %u\nshare = %u\nfinalizer = %s\n", written->name,
+            type->size > least_size ? type->size : least_size, written->top_level,
+            type->is_plain ? "no" : "yes");
     if (written->child != NULL) {
         fprintf(out, "children = %u\nchild = %s\n", written->children, written->child->name);
     }
-    const long autoreleases = lround((double)type->census.autoreleases / type->census.made);
-    if (autoreleases > 1) {
-        fprintf(out, "autoreleases = %ld\n", autoreleases);
+    const double autoreleases = round((double)type->census.autoreleases / type->census.made);
+    if (autoreleases == 0) {
+        fputs("make = manual\n", out);
+    } else if (autoreleases > 1) {
+        fprintf(out, "autoreleases = %.0f\n", fmin(autoreleases, MOST_CALLS_ON_AN_OBJECT));
     }
     write_survival(out, written);
 }
@@ -176,14 +190,12 @@ static void write_workload(FILE *out, const approximation *self, const trace_pro
     const trace *const loaded = self->loaded;
     double made = 0;
     double top_level = 0;
-    double autoreleases = 0;
     /* The retains that the file's other keys already make. */
     double explained_retains = 0;
-    for (const workload_class *type = self->classes; type != self->classes + self->count; ++type) {
+    for (const written_class *type = self->classes; type != self->classes + self->count; ++type) {
         const class_census *const census = &type->type->census;
         made += census->made;
         top_level += type->top_level;
-        autoreleases += census->autoreleases;
         explained_retains += census->died_as_child + census->survivors[0].count +
                              fmax(0, (double)census->autoreleases - census->made);
     }
@@ -195,11 +207,12 @@ static void write_workload(FILE *out, const approximation *self, const trace_pro
             "[workload]\nformat = 1\nname = %s-like\ndescription = An approximation of the trace %s\n",
             name, name);
     write_rates(out, profile, loaded->facts.trace_frames, top_level / made);
-    const char *const pooled = loaded->counts[STEP_CREATE] >= loaded->counts[STEP_NEW] ? "create" : "new";
-    fprintf(out, "make = %s\ntraffic = %.0f\n", 2 * autoreleases < made ? "manual" : pooled,
-            fmax(0, loaded->counts[STEP_RETAIN] - explained_retains) / top_level);
+    fprintf(out, "make = %s\ntraffic = %.2f\n",
+            loaded->counts[STEP_CREATE] >= loaded->counts[STEP_NEW] ? "create" : "new",
+            fmin(fmax(0, loaded->counts[STEP_RETAIN] - explained_retains) / made, MOST_CALLS_ON_AN_OBJECT));
     if (loaded->counts[STEP_PUSH] != 0) {
-        fprintf(out, "pool_every = %.0f\n", fmax(1, top_level / loaded->counts[STEP_PUSH]));
+        fprintf(out, "pool_every = %.0f\n",
+                fmin(fmax(1, top_level / loaded->counts[STEP_PUSH]), LIMIT_CREATES_PER_FRAME));
     }
     for (uint32_t i = 0; i < self->count; ++i) {
         write_class(out, &self->classes[i]);

@@ -1,5 +1,6 @@
 #include "workloads/trace/classes.h"
 
+#include "workloads/support/quantity.h"
 #include "workloads/trace/words.h"
 
 #include <string.h>
@@ -25,7 +26,7 @@ const trace_class *classes_find(const class_table *self, const char *name) {
     return alike;
 }
 
-trace_class *classes_add(class_table *self, const char *name) {
+static trace_class *add(class_table *self, const char *name) {
     if (self->count == 0 && mapped_extend(&self->buckets, CLASS_BUCKETS * sizeof(uint32_t)) == NULL) {
         return NULL;
     }
@@ -37,4 +38,44 @@ trace_class *classes_add(class_table *self, const char *name) {
         *bucket = ++self->count;
     }
     return type;
+}
+
+bool classes_declare(class_table *self, char *rest, problem *why) {
+    const char *const name = take_word(&rest);
+    /* The size may be two words, as in "4 KB". */
+    char size_text[64] = "";
+    const char *word = take_word(&rest);
+    for (size_t used = 0; *word != '\0' && !same_word(word, "plain"); word = take_word(&rest)) {
+        if (used + strlen(word) + 2 > sizeof size_text) {
+            return problem_set(why, "'%.64s' is not a size", word);
+        }
+        used = (size_t)(stpcpy(stpcpy(size_text + used, used != 0 ? " " : ""), word) - size_text);
+    }
+    uint64_t size = 0;
+    if (size_text[0] == '\0') {
+        return problem_set(why, "expected 'class NAME BYTES', or 'class NAME BYTES plain'");
+    }
+    if (!expect_no_word(rest, why) || !quantity_bytes(size_text, &size, why)) {
+        return false;
+    }
+    if (size > LIMIT_OBJECT_BYTES) {
+        return problem_set(why, "%s is larger than %d MB, the limit", size_text, LIMIT_OBJECT_BYTES >> 20);
+    }
+    if (strlen(name) > LIMIT_NAME_BYTES) {
+        return problem_set(why, "the name is longer than %d bytes, the limit", LIMIT_NAME_BYTES);
+    }
+    const trace_class *const known = classes_find(self, name);
+    if (known != NULL && strcmp(known->name, name) == 0) {
+        return problem_set(why, "class '%s' is declared twice", name);
+    }
+    if (self->count == LIMIT_TRACE_CLASSES) {
+        return problem_set(why, "more than %d classes, the limit", LIMIT_TRACE_CLASSES);
+    }
+    trace_class *const type = add(self, name);
+    if (type == NULL) {
+        return problem_set(why, "out of memory");
+    }
+    type->size = (uint32_t)size;
+    type->is_plain = *word != '\0';
+    return true;
 }

@@ -4,6 +4,7 @@
 
 #include "workloads/input_limits.h"
 #include "workloads/support/mapped.h"
+#include "workloads/support/problem.h"
 
 /* What the model saw of one class. A child is an object that a finalizer let go of for the last time, and
  * that was made in the same frame as that finalizer's object. */
@@ -47,7 +48,7 @@ static inline trace_class *classes_at(const class_table *self, uint32_t index) {
 
 /* The class spelled exactly so, or else one that differs only in letter case, or NULL. */
 const trace_class *classes_find(const class_table *self, const char *name);
-/* `name` is at most LIMIT_NAME_BYTES long. NULL when out of memory. */
-trace_class *classes_add(class_table *self, const char *name);
+/* Takes the words that follow "class". */
+bool classes_declare(class_table *self, char *rest, problem *why);
 
 #endif

@@ -47,7 +47,7 @@ static void print_totals(const trace *loaded, const trace_profile *profile) {
     const trace_facts *const facts = &loaded->facts;
     const uint32_t frames = facts->trace_frames;
     if (facts->recorded_frame_ns != 0) {
-        printf("Your drain is %.1f microseconds of a %.3g ms frame (%.2g%%), as the game timed them.\n\n",
+        printf("Your drain is %.1f microseconds of a %.4g ms frame (%.1f%%), as the game timed them.\n\n",
                facts->recorded_drain_ns / 1e3, facts->recorded_frame_ns / 1e6,
                100 * facts->recorded_drain_ns / facts->recorded_frame_ns);
     }

@@ -1,4 +1,5 @@
 /* Plays a trace on a model of a pool, to refuse misuse and to take the census. */
+#include "workloads/trace/census.h"
 #include "workloads/trace/machine.h"
 
 #include <autopool.h>
@@ -20,11 +21,10 @@ typedef struct model_object {
     uint32_t step;  /* that made it; NO_STEP in a free one */
 } model_object;
 
-enum { FIRST_OBJECT = 2, NO_STEP = INT32_MAX };
+enum { FIRST_OBJECT = 2 };
 
 typedef struct model {
     machine base;
-    trace *loaded;
     drain_order order;
     mapped objects; /* of model_object */
     uint32_t free_object;
@@ -35,10 +35,7 @@ typedef struct model {
     uint32_t finalizer_depth;
     uint32_t owner_step; /* that made the object whose finalizer is releasing, or NO_STEP */
 
-    uint32_t frame;
-    uint64_t live_bytes;
-    uint64_t live_objects;
-    uint32_t peak_step;
+    census tally;
     jmp_buf out_of_memory;
 } model;
 
@@ -67,57 +64,11 @@ static model_object *object_at(const model *self, uint32_t index) {
     return (model_object *)self->objects.data + index;
 }
 
-static trace_class *class_made_by(const model *self, uint32_t step) {
-    return classes_at(&self->loaded->classes, self->base.steps[step].type);
-}
-
-/* An object made by a finalizer is dated by its `finally` line, which a recorder writes in the same frame. */
-static uint32_t frame_of(const model *self, uint32_t step) {
-    const trace_frame *const frames = self->loaded->frames.data;
-    uint32_t low = 0;
-    uint32_t high = self->frame;
-    if (high == 0 || step > frames[high - 1].end) {
-        return high;
-    }
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (frames[middle].end < step) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-static void count_survivor(struct survival *survivors, uint32_t frames) {
-    survivors->count += frames != 0;
-    survivors->frames += frames;
-    survivors->frames_squared += (double)frames * frames;
-}
-
-static void count_death(model *self, uint32_t step) {
-    trace_class *const type = class_made_by(self, step);
-    const uint32_t born = frame_of(self, step);
-    const bool is_child = self->owner_step != NO_STEP && frame_of(self, self->owner_step) == born;
-    if (is_child) {
-        class_census *const owner = &class_made_by(self, self->owner_step)->census;
-        owner->children += 1;
-        owner->child_type = owner->child_votes != 0 ? owner->child_type : self->base.steps[step].type;
-        owner->child_votes += owner->child_type == self->base.steps[step].type ? 1 : UINT32_MAX;
-    }
-    type->census.died += 1;
-    type->census.died_as_child += is_child;
-    count_survivor(&type->census.survivors[is_child], self->frame - born);
-    self->live_bytes -= type->size;
-    self->live_objects -= 1;
-}
-
 static void destroy(model *self, uint32_t index) {
     const uint32_t step = object_at(self, index)->step;
     const uint32_t outer_owner = self->owner_step;
     machine_slot *const slot = &self->base.slots[self->base.steps[step].operand];
-    count_death(self, step);
+    census_death(&self->tally, step, self->owner_step);
     if ((uintptr_t)slot->object == index) {
         self->owner_step = step;
         self->finalizer_depth += 1;
@@ -135,7 +86,7 @@ static void release(model *self, uint32_t index) {
         return;
     }
     if (self->finalizer_depth == AUTOPOOL_MAX_FINALIZER_DEPTH &&
-        !class_made_by(self, object->step)->is_plain) {
+        !class_made_by(self->base.loaded, object->step)->is_plain) {
         /* The queue holds a reference, so that a finalizer may still retain it. */
         object->count = 1;
         put(self, &self->queue, index);
@@ -163,22 +114,7 @@ static void *target_make(machine *base, trace_step step, uint32_t at) {
     if (step.kind == STEP_CREATE) {
         target_autorelease(base, (void *)(uintptr_t)index);
     }
-
-    trace_facts *const facts = &self->loaded->facts;
-    trace_class *const type = class_made_by(self, at);
-    type->census.made += 1;
-    facts->creates += 1;
-    facts->has_finalizers |= !type->is_plain;
-    if (self->frame < facts->trace_frames) {
-        ((trace_frame *)self->loaded->frames.data)[self->frame].creates += 1;
-    }
-    if (++self->live_objects > facts->peak_live_objects) {
-        facts->peak_live_objects = self->live_objects;
-    }
-    if ((self->live_bytes += type->size) > facts->peak_live_bytes) {
-        self->peak_step = facts->peak_live_bytes <= LIMIT_LIVE_BYTES ? at : self->peak_step;
-        facts->peak_live_bytes = self->live_bytes;
-    }
+    census_birth(&self->tally, at);
     return (void *)(uintptr_t)index;
 }
 
@@ -193,7 +129,7 @@ static void target_release(machine *base, void *object) {
 static void target_autorelease(machine *base, void *object) {
     model *const self = (model *)base;
     const uint32_t index = (uint32_t)(uintptr_t)object;
-    class_made_by(self, object_at(self, index)->step)->census.autoreleases += 1;
+    class_made_by(self->base.loaded, object_at(self, index)->step)->census.autoreleases += 1;
     put(self, &self->entries, index);
 }
 
@@ -245,11 +181,11 @@ static bool play(model *self) {
     if (setjmp(self->out_of_memory) != 0) {
         return false;
     }
-    const trace_frame *const frames = self->loaded->frames.data;
-    const uint32_t step_count = trace_step_count(self->loaded);
+    const trace_frame *const frames = self->base.loaded->frames.data;
+    const uint32_t step_count = trace_step_count(self->base.loaded);
     extend(self, &self->objects, FIRST_OBJECT * sizeof(model_object));
-    for (; self->frame < self->loaded->facts.trace_frames; ++self->frame) {
-        const uint32_t end = frames[self->frame].end;
+    for (; self->tally.frame < self->base.loaded->facts.trace_frames; ++self->tally.frame) {
+        const uint32_t end = frames[self->tally.frame].end;
         machine_run(&self->base, self->base.at, end + (end < step_count));
     }
     machine_run(&self->base, self->base.at, step_count);
@@ -257,35 +193,7 @@ static bool play(model *self) {
     for (uint32_t index = FIRST_OBJECT; index < self->objects.bytes / sizeof(model_object); ++index) {
         const uint32_t step = object_at(self, index)->step;
         if (step != NO_STEP) {
-            struct survival *const survivors = &class_made_by(self, step)->census.survivors[0];
-            const uint32_t age = self->frame - frame_of(self, step);
-            count_survivor(survivors, age);
-            survivors->alive_at_end += age != 0;
-        }
-    }
-    return true;
-}
-
-static void clear_census(trace *self) {
-    self->facts.creates = self->facts.peak_live_bytes = self->facts.peak_live_objects = 0;
-    for (uint32_t type = 0; type < self->classes.count; ++type) {
-        classes_at(&self->classes, type)->census = (class_census){0};
-    }
-    for (uint32_t frame = 0; frame < self->facts.trace_frames; ++frame) {
-        ((trace_frame *)self->frames.data)[frame].creates = 0;
-    }
-}
-
-static bool is_within_limits(const trace *self, uint32_t peak_step, problem *why) {
-    if (self->facts.peak_live_bytes > LIMIT_LIVE_BYTES) {
-        return problem_at(why, self->path, trace_line_of(self, peak_step),
-                          "more than %d GB of objects are alive, the limit", (int)(LIMIT_LIVE_BYTES >> 30));
-    }
-    const trace_frame *const frames = self->frames.data;
-    for (uint32_t frame = 0; frame < self->facts.trace_frames; ++frame) {
-        if (frames[frame].creates > LIMIT_CREATES_PER_FRAME) {
-            return problem_at(why, self->path, trace_line_of(self, frames[frame].end),
-                              "this frame makes more than %d objects, the limit", LIMIT_CREATES_PER_FRAME);
+            census_alive_at_end(&self->tally, step);
         }
     }
     return true;
@@ -295,8 +203,7 @@ bool trace_run_model(trace *self, problem *why) {
     const size_t order_count = self->counts[STEP_FINALLY] != 0 ? sizeof orders / sizeof *orders : 1;
     misuse latest = {0};
     for (size_t order = 0; order < order_count; ++order) {
-        clear_census(self);
-        model state = {.loaded = self, .order = orders[order], .owner_step = NO_STEP};
+        model state = {.tally = census_begin(self), .order = orders[order], .owner_step = NO_STEP};
         const bool played = machine_open(&state.base, self) && play(&state);
         mapped *const arrays[] = {&state.base.memory, &state.objects, &state.entries, &state.outer_pools,
                                   &state.queue};
@@ -307,7 +214,7 @@ bool trace_run_model(trace *self, problem *why) {
             return trace_out_of_memory(self, why);
         }
         if (state.base.found.kind == MISUSE_NONE) {
-            return is_within_limits(self, state.peak_step, why);
+            return census_is_within_limits(&state.tally, why);
         }
         /* The order that got furthest is the one that the author had in mind. */
         latest = order == 0 || state.base.found.cause > latest.cause ? state.base.found : latest;

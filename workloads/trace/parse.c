@@ -1,5 +1,4 @@
 /* Text to steps, frames and classes. */
-#include "workloads/support/quantity.h"
 #include "workloads/trace/lines.h"
 #include "workloads/trace/steps.h"
 #include "workloads/trace/words.h"
@@ -43,11 +42,6 @@ static bool out_of_memory(parser *self) {
     return problem_set(self->why, "out of memory");
 }
 
-static bool expect_end(parser *self) {
-    const char *const extra = take_word(&self->rest);
-    return *extra == '\0' || problem_set(self->why, "unexpected '%.64s' at the end of the line", extra);
-}
-
 static bool parse_header(parser *self, const char *word) {
     if (!same_word(word, "autopool-trace")) {
         return problem_set(self->why, "not a trace: it must begin with 'autopool-trace 1'");
@@ -57,49 +51,7 @@ static bool parse_header(parser *self, const char *word) {
         return problem_set(self->why, "trace version '%.64s' is unknown; this poolbench reads 1", version);
     }
     self->has_header = true;
-    return expect_end(self);
-}
-
-static bool parse_class(parser *self) {
-    class_table *const classes = &self->loaded->classes;
-    const char *const name = take_word(&self->rest);
-    /* The size may be two words, as in "4 KB". */
-    char size_text[64] = "";
-    const char *word = take_word(&self->rest);
-    for (size_t used = 0; *word != '\0' && !same_word(word, "plain"); word = take_word(&self->rest)) {
-        if (used + strlen(word) + 2 > sizeof size_text) {
-            return problem_set(self->why, "'%.64s' is not a size", word);
-        }
-        used = (size_t)(stpcpy(stpcpy(size_text + used, used != 0 ? " " : ""), word) - size_text);
-    }
-    uint64_t size = 0;
-    if (size_text[0] == '\0') {
-        return problem_set(self->why, "expected 'class NAME BYTES', or 'class NAME BYTES plain'");
-    }
-    if (!expect_end(self) || !quantity_bytes(size_text, &size, self->why)) {
-        return false;
-    }
-    if (size > LIMIT_OBJECT_BYTES) {
-        return problem_set(self->why, "%s is larger than %d MB, the limit", size_text,
-                           LIMIT_OBJECT_BYTES >> 20);
-    }
-    if (strlen(name) > LIMIT_NAME_BYTES) {
-        return problem_set(self->why, "the name is longer than %d bytes, the limit", LIMIT_NAME_BYTES);
-    }
-    const trace_class *const known = classes_find(classes, name);
-    if (known != NULL && strcmp(known->name, name) == 0) {
-        return problem_set(self->why, "class '%s' is declared twice", name);
-    }
-    if (classes->count == LIMIT_TRACE_CLASSES) {
-        return problem_set(self->why, "more than %d classes, the limit", LIMIT_TRACE_CLASSES);
-    }
-    trace_class *const type = classes_add(classes, name);
-    if (type == NULL) {
-        return out_of_memory(self);
-    }
-    type->size = (uint32_t)size;
-    type->is_plain = *word != '\0';
-    return true;
+    return expect_no_word(self->rest, self->why);
 }
 
 static bool look_up_batch(parser *self) {
@@ -201,7 +153,7 @@ static bool parse_step(parser *self, const char *word) {
             return false;
         }
         if (kind != STEP_FINALLY) {
-            return expect_end(self) &&
+            return expect_no_word(self->rest, self->why) &&
                    (kind != STEP_DRAIN || is_deferred || end_frame(self, trace_step_count(self->loaded) - 1));
         }
     }
@@ -234,7 +186,7 @@ static bool strip_comment(parser *self) {
     if (at == end) {
         return true;
     }
-    if (memchr(at, '\r', (size_t)(end - at)) != NULL && *at != '\0') {
+    if (*at == '\r' || (*at == '#' && memchr(at, '\r', (size_t)(end - at)) != NULL)) {
         return problem_set(self->why, "a line ends in CR alone; save the file with LF or CRLF");
     }
     if (*at != '#') {
@@ -260,7 +212,8 @@ static bool parse_line(parser *self) {
     if (!self->has_header) {
         return parse_header(self, word);
     }
-    return same_word(word, "class") ? parse_class(self) : parse_step(self, word);
+    return same_word(word, "class") ? classes_declare(&self->loaded->classes, self->rest, self->why)
+                                    : parse_step(self, word);
 }
 
 static bool is_cut_off(const parser *self) {

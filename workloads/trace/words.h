@@ -2,7 +2,8 @@
 #ifndef WORKLOADS_TRACE_WORDS_H
 #define WORKLOADS_TRACE_WORDS_H
 
-#include <stdbool.h>
+#include "workloads/support/problem.h"
+
 #include <stdint.h>
 
 static inline unsigned char lower_case(char letter) {
@@ -35,6 +36,11 @@ static inline char *take_word(char **rest) {
     *rest = *end != '\0' ? end + 1 : end;
     *end = '\0';
     return word;
+}
+
+static inline bool expect_no_word(char *rest, problem *why) {
+    const char *const extra = take_word(&rest);
+    return *extra == '\0' || problem_set(why, "unexpected '%.64s' at the end of the line", extra);
 }
 
 /* Decimal digits alone, within 64 bits. */
