@@ -9,17 +9,24 @@ if(PROJECT_IS_TOP_LEVEL)
     endif()
     # Lets the linker inline the backend's fast path.
     set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
-    add_subdirectory(${checkout} autopool)
+    if(EXISTS ${checkout}/strategies)
+        add_subdirectory(${checkout} autopool)
+    else()
+        find_package(autopool 1 REQUIRED)
+    endif()
     set(backends slab CACHE STRING "The backends to build the game on")
 endif()
 find_package(Threads REQUIRED)
+# In a checkout, or installed with this example in PREFIX/share/doc/poolbench/examples.
+find_path(recorder_folder autopool_recorder.h REQUIRED NO_CACHE
+          HINTS ${checkout}/workloads/recorder ${checkout}/../../../include)
 
 # add_game(NAME SOURCE...) makes the program NAME, from the game's sources and those given.
 function(add_game name)
     add_executable(${name} main.cpp engine.cpp shooter.cpp ${ARGN})
     target_compile_features(${name} PRIVATE cxx_std_17)
-    target_include_directories(${name} PRIVATE ${checkout}/workloads/recorder)
     target_link_libraries(${name} PRIVATE Threads::Threads)
+    target_include_directories(${name} PRIVATE ${recorder_folder})
 endfunction()
 
 # On its own pool, with the recorder's hooks and without.

@@ -19,6 +19,24 @@ static char *const a = heap[0], *const b = heap[1], *const c = heap[2];
 static char path[] = "/tmp/autopool-recorder-XXXXXX";
 static char text[1 << 23];
 
+/* The linker sends the recorder's allocations here. The one that finds the countdown at 0 fails. */
+static _Atomic long countdown = -1;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+void *__real_realloc(void *memory, size_t bytes);
+void *__real_calloc(size_t count, size_t bytes);
+void *__wrap_realloc(void *memory, size_t bytes);
+void *__wrap_calloc(size_t count, size_t bytes);
+
+void *__wrap_realloc(void *memory, size_t bytes) {
+    return countdown-- != 0 ? __real_realloc(memory, bytes) : NULL;
+}
+
+void *__wrap_calloc(size_t count, size_t bytes) {
+    return countdown-- != 0 ? __real_calloc(count, bytes) : NULL;
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
 static int start(void **state) {
     (void)state;
     return autopool_record_start(path) != NULL;
@@ -329,6 +347,37 @@ static void a_full_disk_leaves_whole_frames(void **state) {
     assert_int_equal(strchr(strrchr(text, '#'), '\n')[1], '\0');
 }
 
+static void busy_frame(void) {
+    for (size_t i = THREADS + 1; i < 200; ++i) {
+        autopool_record_push();
+        create(heap[i]);
+    }
+    create(a);
+    autopool_record_drain_begin(true);
+    begin_last_release(a);
+    churn_on_threads(autopool_record_frame_begin);
+    end_last_release(a);
+    end_frame();
+}
+
+static void says_so_whichever_allocation_fails(void **state) {
+    (void)state;
+    long failing = 0;
+    for (const char *complaint = ""; complaint != NULL; ++failing) {
+        countdown = failing;
+        if ((complaint = autopool_record_start(path)) == NULL) {
+            busy_frame();
+            empty_frame();
+            complaint = autopool_record_stop();
+        }
+        assert_true(complaint != NULL ? strstr(complaint, "memory") != NULL : countdown >= 0);
+        countdown = -1;
+        read_trace();
+        assert_int_equal(occurrences("drain\n"), occurrences("#@ frame"));
+    }
+    assert_true(failing > 30);
+}
+
 static void refuses_calls_out_of_turn(void **state) {
     (void)state;
     assert_non_null(strstr(autopool_record_start(path), "already"));
@@ -357,6 +406,7 @@ int main(void) {
         RECORDING(takes_in_other_threads),
         RECORDING(restarts_while_threads_run),
         RECORDING(a_full_disk_leaves_whole_frames),
+        cmocka_unit_test(says_so_whichever_allocation_fails),
         RECORDING(refuses_calls_out_of_turn),
     };
     const int file = mkstemp(path);

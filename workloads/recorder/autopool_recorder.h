@@ -138,6 +138,7 @@ enum {
     APREC_MAX_FINALLY_DEPTH = 200,
     APREC_MAX_FRAME_EVENTS = 1 << 25,
     APREC_FRESH_ALLOCATIONS = 64,
+    APREC_PREFETCH_DISTANCE = 16,
     APREC_NAME_BYTES = 96,
     APREC_LINE_BYTES = 256
 };
@@ -387,13 +388,21 @@ static inline char *aprec_put_text(char *at, const char *text) {
 }
 
 static inline char *aprec_put_number(char *at, uint32_t number) {
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
     char *end = at + 1;
     for (uint64_t bound = 10; number >= bound; bound *= 10) {
         ++end;
     }
-    for (char *digit = end; digit != at; number /= 10) {
-        *--digit = (char)('0' + number % 10);
+    char *digit = end;
+    for (; number >= 100; number /= 100) {
+        digit -= 2;
+        memcpy(digit, pairs + 2 * (size_t)(number % 100), 2);
     }
+    digit[-1] = pairs[2 * number + 1];
+    *at = pairs[2 * number + (number < 10)];
     return end;
 }
 
@@ -478,7 +487,9 @@ static inline const char *aprec_label(aprec_birth birth) {
 
 static inline char *aprec_put_finally(char *at, uint32_t id) {
     if (id != 0) {
-        at = aprec_put_number(aprec_put_text(at, "finally "), id);
+        static const char word[] = "finally ";
+        memcpy(at, word, sizeof word);
+        at = aprec_put_number(at + sizeof word - 1, id);
         *at++ = ' ';
     }
     return at;
@@ -955,6 +966,10 @@ static void aprec_work_through_log(void) {
     const aprec_event *const log = APREC_ITEMS(aprec_event, aprec.log);
     const size_t count = aprec.log.count;
     for (size_t i = 0; i < count && !aprec.failed; ++i) {
+        if (i + APREC_PREFETCH_DISTANCE < count) {
+            const size_t home = aprec_home(&aprec.objects, log[i + APREC_PREFETCH_DISTANCE].address);
+            __builtin_prefetch((const void *)((uintptr_t)aprec.objects.slots + home * sizeof(aprec_object)));
+        }
         if (aprec.scopes.count == 0 && !aprec_top_is_in_trace()) {
             aprec_catch_up_with_pools();
         }

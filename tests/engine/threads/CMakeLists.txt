@@ -8,6 +8,7 @@ list(TRANSFORM slab_sources PREPEND ${slab_folder}/ REGEX "^[^/]")
 
 add_executable(threads_ref ../test_ref.cpp ${slab_sources})
 add_executable(threads_recorder ../test_recorder.c ../recorder.c)
+target_link_options(threads_recorder PRIVATE ${failing_allocations})
 foreach(name threads_ref threads_recorder)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/workloads/recorder
                                                ${AUTOPOOL_INCLUDE_DIR})
