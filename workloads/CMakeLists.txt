@@ -1,7 +1,15 @@
-add_library(poolbench_support STATIC support/mapped.c support/problem.c support/quantity.c)
+add_library(poolbench_support STATIC support/mapped.c support/problem.c support/quantity.c support/text.c)
 target_include_directories(poolbench_support PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
                                                     $<BUILD_INTERFACE:${AUTOPOOL_INCLUDE_DIR}>)
 target_compile_definitions(poolbench_support PUBLIC _GNU_SOURCE)
-target_link_libraries(poolbench_support PUBLIC m)
+target_link_libraries(poolbench_support PUBLIC m PkgConfig::jansson)
 
 add_subdirectory(trace)
+
+add_library(poolbench_workloads STATIC keys.c workload.c synthetic/file.c synthetic/plan.c synthetic/sizing.c)
+target_link_libraries(poolbench_workloads PUBLIC poolbench_support poolbench_trace PRIVATE PkgConfig::inih)
+
+file(GLOB built_in_workloads CONFIGURE_DEPENDS *.ini)
+foreach(workload ${built_in_workloads})
+    configure_file(${workload} ${PROJECT_BINARY_DIR}/workloads/ COPYONLY)
+endforeach()

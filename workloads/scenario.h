@@ -23,4 +23,10 @@ typedef struct scenario {
     uint64_t (*checksum)(void);
 } scenario;
 
+static inline void scenario_prepare(const scenario *played, autopool *pool, uint32_t frame) {
+    if (played->prepare != NULL) {
+        played->prepare(pool, frame);
+    }
+}
+
 #endif

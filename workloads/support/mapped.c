@@ -1,5 +1,7 @@
 #include "workloads/support/mapped.h"
 
+#include "workloads/support/problem.h"
+
 #include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -49,6 +51,13 @@ void mapped_settle(mapped *array) {
     for (size_t at = 0; at < kept; at += step) {
         data[at] = data[at];
     }
+}
+
+mapped mapped_resident(size_t bytes) {
+    mapped array = {0};
+    or_exit(mapped_extend(&array, bytes));
+    mapped_settle(&array);
+    return array;
 }
 
 void mapped_free(mapped *array) {

@@ -27,6 +27,8 @@ static inline void *mapped_extend(mapped *array, size_t bytes) {
 
 /* Drops the unused capacity and makes the rest resident, so that using it faults no page. `data` stays. */
 void mapped_settle(mapped *array);
+/* A settled array of zeros. Ends the program when out of memory. */
+mapped mapped_resident(size_t bytes);
 void mapped_free(mapped *array);
 
 /* The capacity of all arrays; once each is settled, their resident size. */

@@ -1,0 +1,39 @@
+/* The keys of a workload file: one table, from which parsing, defaults, help and the fingerprint follow. */
+#ifndef WORKLOADS_KEYS_H
+#define WORKLOADS_KEYS_H
+
+#include "workloads/workload.h"
+
+#include <stdio.h>
+
+typedef enum key_kind { KEY_COUNT, KEY_BYTES, KEY_SHARE, KEY_CHOICE, KEY_TEXT } key_kind;
+
+typedef struct key_choice {
+    const char *word;
+    uint32_t value;
+} key_choice;
+
+typedef struct workload_key {
+    const char *name;
+    bool of_class;
+    size_t offset; /* in a workload_class, or else in a workload */
+    key_kind kind;
+    const char *fallback;
+    const char *help;
+    double least, most;
+    const char *unbounded_word;
+    const key_choice *choices;
+    bool for_traces;
+    bool is_label; /* it changes no work, so it cannot be varied */
+} workload_key;
+
+/* NULL if unknown; the message gives the nearest key, and lists all. */
+const workload_key *key_find(const char *name, problem *why);
+/* `owner` is a workload_class or a workload, as the key says. */
+bool key_set(const workload_key *key, void *owner, const char *text, problem *why);
+void keys_set_defaults(workload *loaded);
+/* Leaves out keys at their defaults, so that a key added later changes no fingerprint. */
+uint64_t keys_fingerprint(const workload *loaded);
+void keys_print(FILE *out);
+
+#endif

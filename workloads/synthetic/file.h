@@ -1,0 +1,13 @@
+/* Reads a workload file's sections and keys. */
+#ifndef WORKLOADS_SYNTHETIC_FILE_H
+#define WORKLOADS_SYNTHETIC_FILE_H
+
+#include "workloads/workload.h"
+
+/* `loaded` has its defaults. Its classes need freeing, also on failure. */
+bool workload_file_read(workload *loaded, const char *path, problem *why);
+
+/* The class's index, or `class_count` with the message set. */
+size_t workload_find_class(const workload *loaded, const char *name, problem *why);
+
+#endif
