@@ -35,6 +35,7 @@ add_subdirectory(packaging)
 if(POOLBENCH_TOOL)
     add_subdirectory(analysis)
     add_subdirectory(engine)
+    add_subdirectory(harness)
     add_subdirectory(trace)
 endif()
 

@@ -1,0 +1,184 @@
+/* A worker: one process, one backend, and whichever allocator was preloaded. */
+#include "harness/floor/floor.h"
+#include "harness/worker/process.h"
+#include "harness/worker/sample.h"
+#include "workloads/support/quantity.h"
+#include "workloads/synthetic/play.h"
+#include "workloads/trace/play.h"
+
+#include <argp.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Only the floor's worker has it. */
+#pragma weak floor_rehearse
+
+typedef enum worker_option {
+    OPTION_SET = 256,
+    OPTION_SEED,
+    OPTION_MALLOC,
+    OPTION_FINGERPRINT,
+    OPTION_SAMPLE,
+    OPTION_DESCRIBE,
+    OPTION_REPLAY,
+    OPTION_EVENTS
+} worker_option;
+
+typedef struct request {
+    const char *path;
+    workload_setting *settings;
+    size_t setting_count;
+    uint64_t seed;
+    const char *library;
+    const char *fingerprint;
+    uint64_t tail; /* not 0: print a sample */
+    bool describe, replay, events;
+} request;
+
+static const struct argp_option options[] = {
+    {"set", OPTION_SET, "KEY=VALUE", 0, "Change a key of the workload", 0},
+    {"seed", OPTION_SEED, "N", 0, "Seed of the random choices (1)", 0},
+    {"malloc", OPTION_MALLOC, "LIBRARY", 0, "Fail unless this file serves malloc; empty for the C library",
+     0},
+    {"fingerprint", OPTION_FINGERPRINT, "HEX", 0, "Fail unless the workload has this fingerprint", 0},
+    {"sample", OPTION_SAMPLE, "N", 0, "Print one sample as JSON, with the N slowest frames", 0},
+    {"describe", OPTION_DESCRIBE, NULL, 0, "Describe the backend as JSON", 0},
+    {"replay", OPTION_REPLAY, NULL, 0, "Play the trace FILE once, untimed", 0},
+    {"events", OPTION_EVENTS, NULL, 0, "With --replay, list what each line finalizes", 0},
+    {0}};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+    request *const asked = state->input;
+    problem why;
+    switch (key) {
+    case OPTION_SET: {
+        const char *const name = strsep(&argument, "=");
+        asked->settings[asked->setting_count++] = (workload_setting){name, argument != NULL ? argument : ""};
+        return 0;
+    }
+    case OPTION_SEED:
+    case OPTION_SAMPLE:
+        if (!quantity_count(argument, key == OPTION_SEED ? &asked->seed : &asked->tail, &why)) {
+            argp_error(state, "%s", why.text);
+        }
+        return 0;
+    case OPTION_MALLOC:
+        asked->library = argument;
+        return 0;
+    case OPTION_FINGERPRINT:
+        asked->fingerprint = argument;
+        return 0;
+    case OPTION_DESCRIBE:
+        asked->describe = true;
+        return 0;
+    case OPTION_REPLAY:
+        asked->replay = true;
+        return 0;
+    case OPTION_EVENTS:
+        asked->events = true;
+        return 0;
+    case ARGP_KEY_ARG:
+        asked->path = argument;
+        return state->arg_num == 0 ? 0 : ARGP_ERR_UNKNOWN;
+    case ARGP_KEY_END:
+        if (asked->path == NULL && !asked->describe) {
+            argp_error(state, "name a workload file or a trace");
+        }
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp parser = {
+    .options = options,
+    .parser = parse_option,
+    .args_doc = "FILE",
+    .doc =
+        "Measures a workload file or a trace on one backend. `poolbench sweep` starts one of these for each "
+        "measurement.\vExample:\n  LD_PRELOAD=libmimalloc.so.2 build/workers/slab workloads/particles.ini "
+        "\\\n"
+        "      --set size=96 --benchmark_repetitions=5\n\nGoogle Benchmark's flags:"};
+
+static void print_help(void) {
+    argp_help(&parser, stdout, ARGP_HELP_STD_HELP & ~ARGP_HELP_EXIT_OK, program_invocation_name);
+}
+
+static exit_status print_json(json_t *value) {
+    enum { DIGITS = 8 };
+    const int failed = json_dumpf(value, stdout, JSON_COMPACT | JSON_REAL_PRECISION(DIGITS));
+    json_decref(value);
+    return failed == 0 && puts("") >= 0 && fflush(stdout) == 0 ? STATUS_DONE : STATUS_FAILED;
+}
+
+static bool check_trace(const void *loaded, problem *why) {
+    return trace_check(loaded, why);
+}
+
+static const scenario *scenario_of(const workload *loaded, uint64_t seed) {
+    if (loaded->trace == NULL) {
+        return synthetic_scenario(loaded, seed);
+    }
+    const uint64_t fill = loaded->defaults.fill;
+    return trace_scenario(loaded->trace,
+                          (trace_options){fill < SIZE_MAX ? (size_t)fill : SIZE_MAX,
+                                          (uint32_t)loaded->warmup_frames, (uint32_t)loaded->frames});
+}
+
+static exit_status measure(const request *asked, const workload *loaded) {
+    problem why;
+    if (asked->fingerprint != NULL && strtoull(asked->fingerprint, NULL, 16) != loaded->fingerprint) {
+        problem_at(&why, asked->path, 0, "the file has changed since the sweep began");
+        return problem_print(&why, STATUS_FAILED);
+    }
+    if (loaded->trace != NULL && !process_in_copy(check_trace, loaded->trace, &why)) {
+        return asked->tail != 0 ? print_json(json_pack("{ss ss}", "status", "skipped", "reason", why.text))
+                                : problem_print(&why, STATUS_BAD_INPUT);
+    }
+    const scenario *const played = scenario_of(loaded, asked->seed);
+    if (floor_rehearse != NULL && !floor_rehearse(played, &why)) {
+        return problem_print(&why, STATUS_FAILED);
+    }
+    static measurement result;
+    const shim_benchmark benchmark = measure_prepare(&result, loaded, played, asked->seed);
+    double cpu_ns = 0;
+    if (asked->tail != 0 ? !shim_run_quietly(&benchmark, &cpu_ns) : !shim_run(&benchmark)) {
+        problem_set(&why, "Google Benchmark did not run the measurement");
+        return problem_print(&why, STATUS_FAILED);
+    }
+    return asked->tail != 0 ? print_json(sample_of(&result, cpu_ns, asked->tail)) : STATUS_DONE;
+}
+
+static exit_status replay(const request *asked) {
+    problem why;
+    trace *const loaded = trace_load(asked->path, &why);
+    const exit_status status =
+        loaded != NULL ? trace_replay(loaded, asked->events) : problem_print(&why, STATUS_BAD_INPUT);
+    trace_free(loaded);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    static request asked = {.seed = 1};
+    static workload loaded;
+    problem why;
+    asked.settings = or_exit(calloc((size_t)argc, sizeof *asked.settings));
+    argp_err_exit_status = STATUS_BAD_INPUT;
+    shim_initialize(&argc, argv, print_help);
+    argp_parse(&parser, argc, argv, 0, NULL, &asked);
+
+    if (asked.library != NULL && !process_allocates_from(asked.library, &why)) {
+        return problem_print(&why, STATUS_FAILED);
+    }
+    if (asked.describe) {
+        return print_json(sample_describe_backend());
+    }
+    if (asked.replay) {
+        return replay(&asked);
+    }
+    if (!workload_load(&loaded, asked.path, asked.settings, asked.setting_count, &why)) {
+        return problem_print(&why, STATUS_BAD_INPUT);
+    }
+    return measure(&asked, &loaded);
+}

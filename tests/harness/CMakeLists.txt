@@ -1,0 +1,12 @@
+# vector_keep, 15% slower, as FOLDER/NAME. scripts/check-statistics sweeps these.
+function(slowed_worker target name folder)
+    poolbench_add_worker(${target} autopool::vector_keep ${PROJECT_BINARY_DIR}/tests/${folder})
+    set_target_properties(worker_${target} PROPERTIES OUTPUT_NAME ${name})
+    target_sources(worker_${target} PRIVATE slowed.c)
+    target_compile_definitions(worker_${target} PRIVATE SLOWED_NAME="${name}")
+    target_link_options(worker_${target} PRIVATE
+                        LINKER:--wrap=autopool_describe,--wrap=autopool_drain,--wrap=synthetic_scenario)
+endfunction()
+set_source_files_properties(slowed.c PROPERTIES COMPILE_OPTIONS -fno-lto)
+slowed_worker(slowed slowed workers)
+slowed_worker(slowed_vector_keep vector_keep slowed-workers)
