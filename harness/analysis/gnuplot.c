@@ -10,33 +10,48 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LONGEST_TEXT = 150 }; /* characters */
+typedef struct replacement {
+    const char *from, *to;
+} replacement;
 
-/* gnuplot takes quotes and backslashes in data as syntax, so they become signs that look like them. It
- * escapes the rest for SVG, but for two characters that XML forbids, and "&amp;", which it leaves as it is.
- */
-static void write_field(FILE *out, const char *text) {
-    static const char *const stand_ins[][2] = {{"\"", "\u201D"},      {"\\", "\u2216"},
-                                               {"&", "\uFF06"},       {"]]>", "]]\uFF1E"},
-                                               {"\xEF\xBF\xBE", "?"}, {"\xEF\xBF\xBF", "?"}};
-    fputc('\t', out);
-    size_t characters = 0;
-    for (const char *at = text != NULL ? text : ""; *at != '\0';) {
-        if (((unsigned char)*at & 0xC0) != 0x80 && ++characters > LONGEST_TEXT) {
-            break;
+/* gnuplot takes quotes and backslashes in data as syntax, and lets some text into its SVG that XML reads
+ * otherwise or forbids. These become signs that look like them. */
+static const replacement stand_ins[] = {
+    {"\"", "\u201D"},      {"\\", "\u2216"},      {"&", "\uFF06"}, {"]]>", "]]\uFF1E"},
+    {"\xEF\xBF\xBE", "?"}, {"\xEF\xBF\xBF", "?"}, {NULL, NULL},
+};
+
+/* Empty groups, defaults and indentation are a third of gnuplot's SVG. */
+#define SVG_DEFAULTS " stroke-linecap=\"butt\" stroke-linejoin=\"miter\""
+static const replacement padding[] = {
+    {"<g fill=\"none\" color=\"black\" stroke=\"currentColor\" stroke-width=\"1.00\"" SVG_DEFAULTS
+     ">\n</g>\n",
+     ""},
+    {SVG_DEFAULTS, ""},
+    {"\n\t\t", "\n"},
+    {"\n\t", "\n"},
+    {NULL, NULL},
+};
+
+static void write_replaced(FILE *out, const char *text, const replacement *list) {
+    while (*text != '\0') {
+        const replacement *found = list;
+        while (found->from != NULL &&
+               (*found->from != *text || strncmp(text, found->from, strlen(found->from)) != 0)) {
+            ++found;
         }
-        const char *const *found = NULL;
-        for (size_t index = 0; index < sizeof stand_ins / sizeof *stand_ins; ++index) {
-            found =
-                strncmp(at, stand_ins[index][0], strlen(stand_ins[index][0])) == 0 ? stand_ins[index] : found;
-        }
-        if (found != NULL) {
-            fputs(found[1], out);
-            at += strlen(found[0]);
+        if (found->from != NULL) {
+            fputs(found->to, out);
+            text += strlen(found->from);
         } else {
-            fputc(*at++, out);
+            fputc(*text++, out);
         }
     }
+}
+
+static void write_field(FILE *out, const char *text) {
+    fputc('\t', out);
+    write_replaced(out, text != NULL ? text : "", stand_ins);
 }
 
 static void start_panel(plot *made) {
@@ -124,16 +139,15 @@ static void run_gnuplot(gallery *into, const char *script, FILE *data, FILE *svg
     free(folder);
 }
 
-/* Without the indentation, which is much of its size. */
 static void keep_svg(drawn_plot *kept, FILE *svg) {
     FILE *const out = or_exit(open_memstream(&kept->svg, &kept->svg_bytes));
+    char *text = NULL;
+    size_t capacity = 0;
     rewind(svg);
-    for (int byte = getc(svg), last = '\n'; byte != EOF; byte = getc(svg)) {
-        const bool repeats_space = strchr(" \t\n", byte) != NULL && strchr(" \t\n", last) != NULL;
-        if (!repeats_space) {
-            putc(last = byte, out);
-        }
+    if (getdelim(&text, &capacity, '\0', svg) > 0) {
+        write_replaced(out, text, padding);
     }
+    free(text);
     fclose(out);
 }
 

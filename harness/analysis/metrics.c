@@ -85,78 +85,46 @@ static figure typical(const metric *self, const run_cell *cell) {
     return estimate_exp(estimate_trimmed(values, cell->rounds), RISK);
 }
 
-/* The range of n processes' slowest frames misses their median with probability 2 / 2^n. */
-static figure maximum(const metric *self, const run_cell *cell) {
-    double least = INFINITY;
-    double greatest = 0;
+/* The time that `slower` frames exceed, as far as the list, which is slowest first, reaches. */
+static double exceeded_by(const number_list *slowest, double slower) {
+    return slowest->values[(size_t)fmin(slower, (double)(slowest->count - 1))];
+}
+
+/* The time that a share of all frames of all rounds exceed. It lies between the processes' own least and
+ * greatest, and that range is its interval: with n processes it misses their median with probability 2 / 2^n.
+ */
+static figure pooled_quantile(const metric *self, const run_cell *cell, double share, double fewest_frames) {
+    number_list all = {NULL, 0};
+    figure found = {NAN, INFINITY, 0};
+    double frames = 0;
     double miss = 2;
     for (size_t round = 0; round < cell->rounds; ++round) {
         if (has_round(cell, round)) {
-            const double slowest = self->slowest(&cell->samples[round])->values[0];
-            least = fmin(least, slowest);
-            greatest = fmax(greatest, slowest);
-            miss /= 2;
-        }
-    }
-    return miss <= RISK ? (figure){greatest, least, greatest} : (figure){greatest, NAN, NAN};
-}
-
-/* The value that `slower` of the ascending list exceed, as far as the list reaches. */
-static double exceeded_by(const number_list *sorted, double slower) {
-    return sorted->values[sorted->count - 1 - (size_t)fmin(fmax(slower, 0), (double)(sorted->count - 1))];
-}
-
-/* How far the number of frames past `limit` could be from what it is. It is judged from how that number
- * varies between processes, since one process's slow frames come together. */
-static double reach_of_count(const metric *self, const run_cell *cell, double limit, double expected) {
-    double rounds = 0;
-    double sum = 0;
-    double squares = 0;
-    for (size_t round = 0; round < cell->rounds; ++round) {
-        if (has_round(cell, round)) {
-            const number_list *const slowest = self->slowest(&cell->samples[round]);
-            double past = 0;
-            for (size_t index = 0; index < slowest->count; ++index) {
-                past += slowest->values[index] > limit;
-            }
-            rounds += 1;
-            sum += past;
-            squares += past * past;
-        }
-    }
-    if (rounds < FEWEST_ROUNDS) {
-        return NAN;
-    }
-    const double variance = (rounds * squares - sum * sum) / (rounds - 1);
-    return student_quantile(RISK, rounds - 1) * sqrt(fmax(variance, expected));
-}
-
-/* Exact over all frames of all rounds. The interval is Woodruff's: one for the rank, turned into values. */
-static figure percentile_99(const metric *self, const run_cell *cell) {
-    number_list all = {NULL, 0};
-    double frames = 0;
-    for (size_t round = 0; round < cell->rounds; ++round) {
-        if (has_round(cell, round)) {
-            const number_list *const slowest = self->slowest(&cell->samples[round]);
+            const run_sample *const sample = &cell->samples[round];
+            const number_list *const slowest = self->slowest(sample);
             all.values = or_exit(realloc(all.values, (all.count + slowest->count) * sizeof(double)));
             memcpy(all.values + all.count, slowest->values, slowest->count * sizeof(double));
             all.count += slowest->count;
-            frames += cell->samples[round].frames;
+            found.low = fmin(found.low, exceeded_by(slowest, sample->frames * share));
+            found.high = fmax(found.high, exceeded_by(slowest, sample->frames * share));
+            frames += sample->frames;
+            miss /= 2;
         }
     }
-    figure result = NO_FIGURE;
-    if (all.values != NULL && frames >= P99_FEWEST_FRAMES) {
-        const double slower = frames * TAIL_SHARE;
-        sort_ascending(all.values, all.count);
-        result.value = exceeded_by(&all, slower);
-        const double reach = reach_of_count(self, cell, result.value, slower);
-        if (!isnan(reach)) {
-            result.low = exceeded_by(&all, ceil(slower + reach));
-            result.high = exceeded_by(&all, slower - reach);
-        }
+    if (all.values != NULL && frames >= fewest_frames) {
+        sort_descending(all.values, all.count);
+        found.value = exceeded_by(&all, frames * share);
     }
     free(all.values);
-    return result;
+    return miss <= RISK && !isnan(found.value) ? found : (figure){found.value, NAN, NAN};
+}
+
+static figure percentile_99(const metric *self, const run_cell *cell) {
+    return pooled_quantile(self, cell, TAIL_SHARE, P99_FEWEST_FRAMES);
+}
+
+static figure maximum(const metric *self, const run_cell *cell) {
+    return pooled_quantile(self, cell, 0, 1);
 }
 
 const metric metrics[METRIC_COUNT] = {

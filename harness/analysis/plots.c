@@ -2,7 +2,7 @@
 
 #include "harness/analysis/series.h"
 
-enum { PANELS_A_PAGE = 12, MOST_PAGES = 5, MOST_VARIED_PLOTS = 40, MOST_LINE_POINTS = 100 };
+enum { PANELS_A_PAGE = 12, MOST_PAGES = 5, MOST_VARIED_PLOTS = 40, MOST_LINE_POINTS = 80 };
 
 /* ---- The overview ---- */
 
@@ -56,7 +56,7 @@ static void draw_overview(gallery *into, const advice *given) {
     char *const about = given->mix.count == 1 ? text_format("%s", run->cases[given->mix.cases[0].index].label)
                                               : text_format("Geometric mean of %zu cases", given->mix.count);
     char *const subtitle =
-        text_format("Shorter is better. %s; %s. %s", about,
+        text_format("Shorter is better; drawing is left out. %s; %s. %s", about,
                     run->rounds < FEWEST_ROUNDS ? "no intervals" : "95% intervals", show_machine(run).text);
     plot_draw(&made, "overview", "overview", sizeof shown / sizeof *shown, title, subtitle);
     free(subtitle);

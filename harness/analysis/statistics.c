@@ -5,10 +5,10 @@
 static int compare_numbers(const void *left, const void *right) {
     const double one = *(const double *)left;
     const double other = *(const double *)right;
-    return (one > other) - (one < other);
+    return (one < other) - (one > other);
 }
 
-void sort_ascending(double *values, size_t count) {
+void sort_descending(double *values, size_t count) {
     qsort(values, count, sizeof *values, compare_numbers);
 }
 
@@ -19,7 +19,7 @@ static size_t sort_known(double *values, size_t count) {
             values[known++] = values[index];
         }
     }
-    sort_ascending(values, known);
+    sort_descending(values, known);
     return known;
 }
 
@@ -43,8 +43,8 @@ estimate estimate_trimmed(double *values, size_t count) {
         return (estimate){sum / kept, NAN, NAN};
     }
     /* For the variance, the values that were cut count as the nearest that was kept. */
-    const double least = values[cut];
-    const double greatest = values[known - cut - 1];
+    const double greatest = values[cut];
+    const double least = values[known - cut - 1];
     const double centre = (sum + (double)cut * (least + greatest)) / (double)known;
     double squares = 0;
     for (size_t index = 0; index < known; ++index) {

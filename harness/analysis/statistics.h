@@ -37,7 +37,7 @@ figure estimate_exp(estimate of, double risk);
 /* The t beyond which Student's distribution has `risk` in its two tails together. */
 double student_quantile(double risk, double degrees);
 
-void sort_ascending(double *values, size_t count);
+void sort_descending(double *values, size_t count);
 /* NaN if there are none. Reorders `values`. */
 double median(double *values, size_t count);
 

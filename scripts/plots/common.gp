@@ -32,10 +32,10 @@ across(pixels) = real(pixels) / width
 down(pixels) = 1 - real(pixels) / height
 shortened(text, most) = strlen(text) > most ? text[1:most - 1] . '…' : text
 # Starts the picture, once `height` is set.
-begin = "set terminal svg size width, height font 'Arial,12' noenhanced background 'white'; set multiplot"
+begin = "set terminal svg size width, height font 'sans-serif,12' noenhanced background 'white'; set multiplot"
 
-set label 1 heading at screen 0.015, screen 1 offset 0, -1.35 font 'Arial:Bold,19'
-set label 2 subheading at screen 0.015, screen 1 offset 0, -2.75 textcolor rgb '#555555'
+set label 1 shortened(heading, 90) at screen 0.015, screen 1 offset 0, -1.35 font 'sans-serif Bold,18'
+set label 2 shortened(subheading, 165) at screen 0.015, screen 1 offset 0, -2.75 textcolor rgb '#555555'
 set border 3 linecolor rgb '#777777'
 set tics nomirror out scale 0.4 textcolor rgb ink
 set style fill solid noborder

@@ -23,7 +23,7 @@ do for [p = 1:panels] {
     set rmargin at screen across(x + panel_width - 8)
     set tmargin at screen down(y + 32)
     set bmargin at screen down(y + panel_height - 46)
-    set title shortened(panel_title[p], panel_width / 8) offset 0, -0.6 font 'Arial:Bold,12'
+    set title shortened(panel_title[p], panel_width / 8) offset 0, -0.6 font 'sans-serif Bold,12'
     set xlabel x_title[p] offset 0, 0.6 textcolor rgb ink
     set label 1000 y_title[p] at screen across(x + 16), graph 0.5 center rotate textcolor rgb ink
     eval draw

@@ -2,3 +2,11 @@ add_library(simulation STATIC simulation.c)
 target_link_libraries(simulation PUBLIC poolbench_analysis)
 add_executable(simulate simulate.c)
 target_link_libraries(simulate PRIVATE simulation)
+
+unit_test(statistics test_statistics.c simulation)
+unit_test(decisions test_decisions.c simulation)
+fuzz_target(results fuzz_results.c poolbench_analysis)
+
+foreach(name benchmark-json browser commands names reader report)
+    script_test(analysis-${name} ${name}.sh)
+endforeach()

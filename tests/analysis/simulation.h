@@ -27,6 +27,9 @@ typedef struct simulation {
     double (*distort)(size_t case_index, setup which);
 } simulation;
 
+/* For cmocka, whose own comparison is of floats and passes a NaN. */
+#define assert_near(found, wanted, tolerance) assert_true(fabs((found) - (wanted)) <= (tolerance))
+
 double simulated_normal(random_source *random);
 /* What multiplies one process's times. */
 double simulated_noise(random_source *random, double noise);

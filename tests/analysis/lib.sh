@@ -1,0 +1,31 @@
+# shellcheck shell=sh
+# Sourced by this folder's script tests.
+# shellcheck source=tests/lib.sh
+. "$SOURCE_DIR/tests/lib.sh"
+
+# simulate DIR SEED ROUNDS WORKLOADS GRID_SIDE NOISE SLOWDOWN
+simulate() {
+    "$BUILD_DIR/tests/analysis/simulate" "$@"
+}
+
+# edited FROM TO FILE SED_ARGUMENT...: copies a run, with a change to one of its files.
+edited() {
+    original=$1/$3
+    copy=$2/$3
+    rm -rf "$2"
+    cp -R "$1" "$2"
+    shift 3
+    sed "$@" "$original" >"$copy"
+    ! cmp -s "$original" "$copy" || fail "sed $* changed nothing"
+}
+
+# lose DIR CASE BACKEND ALLOCATOR STATUS REASON: ends a cell in its second round.
+lose() {
+    printf '{"case":%s,"backend":%s,"allocator":%s,"round":1,"status":"%s","reason":"%s"}\n' \
+        "$2" "$3" "$4" "$5" "$6" >>"$1/samples.jsonl"
+}
+
+# has_line FILE PATTERN: an extended regular expression.
+has_line() {
+    grep -qE -- "$2" "$1" || fail "$1 has no line like '$2': $(head -c 3000 "$1")"
+}

@@ -1,0 +1,156 @@
+/* recommend and compare, on simulated runs whose truth is known. */
+#include "harness/analysis/advice.h"
+#include "harness/analysis/changes.h"
+#include "tests/analysis/simulation.h"
+#include "tests/unit.h"
+
+enum { TRIALS = 100 };
+
+static const simulated_backend twins[] = {{"a", "pool file", 1, 1}, {"b", "pool file", 1, 1}};
+static const simulated_backend one_slowed[] = {{"a", "pool file", 1, 1}, {"b", "pool file", 1.15, 1}};
+static const simulated_backend both_slowed[] = {{"a", "pool file", 1.15, 1}, {"b", "pool file", 1.15, 1}};
+
+static simulation two_backends(const simulated_backend *backends, size_t allocators, size_t workloads,
+                               double noise) {
+    return (simulation){.rounds = 8,
+                        .backends = backends,
+                        .backend_count = 2,
+                        .allocator_count = allocators,
+                        .workload_count = workloads,
+                        .noise = noise};
+}
+
+/* How often the losing backend, at its best, is told apart from the winner. */
+static int times_separated(simulation truth) {
+    int count = 0;
+    for (truth.seed = 0; truth.seed < TRIALS; ++truth.seed) {
+        run_data run = simulation_load(&truth);
+        advice given = advise_by_default(&run);
+        count += !ranking_find_backend(&given.ranking, 1 - given.winner.place->setup.backend)->tied;
+        advice_free(&given);
+        run_free(&run);
+    }
+    print_message("separated %d of %d\n", count, TRIALS);
+    return count;
+}
+
+static void equals_are_tied(void **state) {
+    (void)state;
+    assert_in_range(times_separated(two_backends(twins, 1, 1, 0.1)), 0, 10);
+    assert_in_range(times_separated(two_backends(twins, 3, 3, 0.05)), 0, 5);
+}
+
+static void a_slowed_backend_is_not_tied(void **state) {
+    (void)state;
+    assert_in_range(times_separated(two_backends(one_slowed, 1, 1, 0.04)), 85, TRIALS);
+    assert_in_range(times_separated(two_backends(one_slowed, 1, 10, 0.1)), 95, TRIALS);
+}
+
+static void a_sure_difference_within_the_margin_is_a_tie(void **state) {
+    (void)state;
+    const simulated_backend close[] = {{"a", "pool file", 1, 1}, {"b", "pool file", 1.02, 1}};
+    assert_int_equal(times_separated(two_backends(close, 1, 1, 0)), 0);
+}
+
+static void more_comparisons_need_more_evidence(void **state) {
+    (void)state;
+    double ratios[] = {0.02, 0.06, 0.08, 0.12, 0.14, 0.2};
+    const estimate found = estimate_trimmed(ratios, 6);
+    assert_true(is_surely_greater(found, 1));
+    assert_false(is_surely_greater(found, 17));
+}
+
+static int times_regressed(simulation before, simulation after) {
+    int count = 0;
+    for (uint64_t trial = 0; trial < TRIALS; ++trial) {
+        before.seed = trial;
+        after.seed = TRIALS + trial;
+        run_data runs[] = {simulation_load(&before), simulation_load(&after)};
+        comparison made = compare_runs(&runs[0], &runs[1], DEFAULT_THRESHOLD);
+        count += made.regression_count > 0;
+        comparison_free(&made);
+        run_free(&runs[0]);
+        run_free(&runs[1]);
+    }
+    print_message("regressed %d of %d\n", count, TRIALS);
+    return count;
+}
+
+static void a_slower_machine_is_no_regression(void **state) {
+    (void)state;
+    simulation slower = two_backends(twins, 3, 3, 0.08);
+    slower.machine_slowdown = 0.3;
+    assert_in_range(times_regressed(two_backends(twins, 3, 3, 0.08), slower), 0, 8);
+}
+
+static void slower_against_the_floor_is_a_regression(void **state) {
+    (void)state;
+    assert_in_range(times_regressed(two_backends(twins, 1, 3, 0.05), two_backends(one_slowed, 1, 3, 0.05)),
+                    90, TRIALS);
+    assert_in_range(times_regressed(two_backends(twins, 1, 1, 0.03), two_backends(both_slowed, 1, 1, 0.03)),
+                    85, TRIALS);
+}
+
+static double one_cell_doubled(size_t case_index, setup which) {
+    return case_index == 2 && which.backend == 1 && which.allocator == 1 ? 2 : 1;
+}
+
+static void one_slow_cell_is_named(void **state) {
+    (void)state;
+    simulation truth = two_backends(twins, 3, 10, 0.02);
+    run_data before = simulation_load(&truth);
+    truth.seed = 1;
+    truth.distort = one_cell_doubled;
+    run_data after = simulation_load(&truth);
+    comparison made = compare_runs(&before, &after, DEFAULT_THRESHOLD);
+    const change last = made.changes[made.change_count - 1];
+    assert_true(last.is_regression);
+    assert_true(one_cell_doubled(last.scope.case_index, (setup){last.scope.backend, last.scope.allocator}) ==
+                2);
+    assert_near(last.ratio.value, 2, 0.1);
+    comparison_free(&made);
+    run_free(&before);
+    run_free(&after);
+}
+
+/* b is twice as fast in all but the first workload's plain case, where it is slower. */
+static double b_wins_elsewhere(size_t case_index, setup which) {
+    return which.backend != 1 ? 1 : case_index == 0 ? 1.2 : 0.5;
+}
+
+static void points_and_plain_objects_weigh_nothing(void **state) {
+    (void)state;
+    simulation truth = two_backends(twins, 1, 2, 0.01);
+    truth.plain_workloads = 1;
+    truth.grid_side = 3;
+    truth.distort = b_wins_elsewhere;
+    run_data run = simulation_load(&truth);
+    advice given = advise_by_default(&run);
+    assert_int_equal(given.winner.place->setup.backend, 0);
+    assert_int_equal(given.verdict, VERDICT_KEEP);
+    assert_int_equal(given.loss_count, 10);
+    advice_free(&given);
+
+    wishes wanted = wishes_default(&run);
+    wanted.weights[1] = 1;
+    given = advise(&run, &wanted);
+    assert_int_equal(given.winner.place->setup.backend, 1);
+    assert_near(given.winner.speedup.value, 1 / sqrt(1.2 * 0.5), 0.02);
+    advice_free(&given);
+    wishes_free(&wanted);
+    run_free(&run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(equals_are_tied),
+        cmocka_unit_test(a_slowed_backend_is_not_tied),
+        cmocka_unit_test(a_sure_difference_within_the_margin_is_a_tie),
+        cmocka_unit_test(more_comparisons_need_more_evidence),
+        cmocka_unit_test(a_slower_machine_is_no_regression),
+        cmocka_unit_test(slower_against_the_floor_is_a_regression),
+        cmocka_unit_test(one_slow_cell_is_named),
+        cmocka_unit_test(points_and_plain_objects_weigh_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
