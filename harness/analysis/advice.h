@@ -61,13 +61,15 @@ typedef struct advice {
     const run_data *run;
     const goal *goal;
     case_mix mix;
-    bool counts_plain_objects; /* no workload has finalizers, so those without have weight after all */
-    char **exclusions;         /* by setup number: why it is not ranked, or NULL */
+    char **exclusions; /* by setup number: why it is not ranked, or NULL */
     ranking ranking;
     verdict verdict;
+    bool counts_plain_objects; /* no workload has finalizers, so those without have weight after all */
     /* The rest is set unless the verdict is VERDICT_NONE. */
-    setup today;
+    bool changes_order;
+    bool is_noisy;
     bool today_stands_in; /* for the default, which has no result */
+    setup today;
     choice winner;
     choice by_effort[EFFORT_COUNT]; /* the best that takes no more than each */
     size_t best_case;               /* where the winner saves most */
@@ -76,9 +78,7 @@ typedef struct advice {
     figure highest_memory_ratio;
     loss *losses;
     size_t loss_count;
-    bool changes_order;
     double noise; /* how far a typical interval in one case reaches, as a share; NaN without intervals */
-    bool is_noisy;
 } advice;
 
 advice advise(const run_data *run, const wishes *wanted);

@@ -44,39 +44,23 @@ void write_csv_text(FILE *out, const char *text) {
     fprintf(out, "%s,", quote);
 }
 
-static void write_block(document *doc, const char *before, const char *tag, char *text) {
+void doc_block(document *doc, block_kind kind, const char *format, ...) {
+    static const struct {
+        const char *before, *tag, *attributes;
+    } styles[] = {[BLOCK_HEADING] = {"\n", "h2", ""},
+                  [BLOCK_LINE] = {"  ", "p", ""},
+                  [BLOCK_NOTICE] = {"  ", "p", " class=\"notice\""},
+                  [BLOCK_CODE] = {"    ", "pre", ""}};
+    char *text = NULL;
+    FORMAT_INTO(text, format);
     if (doc->is_html) {
-        fprintf(doc->out, "<%s>", tag);
+        fprintf(doc->out, "<%s%s>", styles[kind].tag, styles[kind].attributes);
         write_html_text(doc->out, text);
-        fprintf(doc->out, "</%.*s>\n", (int)strcspn(tag, " "), tag);
+        fprintf(doc->out, "</%s>\n", styles[kind].tag);
     } else {
-        fprintf(doc->out, "%s%s\n", before, text);
+        fprintf(doc->out, "%s%s\n", styles[kind].before, text);
     }
     free(text);
-}
-
-void doc_heading(document *doc, const char *format, ...) {
-    char *text = NULL;
-    FORMAT_INTO(text, format);
-    write_block(doc, "\n", "h2", text);
-}
-
-void doc_line(document *doc, const char *format, ...) {
-    char *text = NULL;
-    FORMAT_INTO(text, format);
-    write_block(doc, "  ", "p", text);
-}
-
-void doc_code(document *doc, const char *format, ...) {
-    char *text = NULL;
-    FORMAT_INTO(text, format);
-    write_block(doc, "    ", "pre", text);
-}
-
-void doc_notice(document *doc, const char *format, ...) {
-    char *text = NULL;
-    FORMAT_INTO(text, format);
-    write_block(doc, "  ", "p class=\"notice\"", text);
 }
 
 static table_cell *add_cell(document *doc, double order) {

@@ -22,11 +22,13 @@ typedef struct document {
 
 #define FORMAT_AT(place) __attribute__((format(printf, (place), (place) + 1)))
 
-FORMAT_AT(2) void doc_heading(document *doc, const char *format, ...);
-FORMAT_AT(2) void doc_line(document *doc, const char *format, ...);
-FORMAT_AT(2) void doc_code(document *doc, const char *format, ...);
-/* A line that must not be missed. */
-FORMAT_AT(2) void doc_notice(document *doc, const char *format, ...);
+/* A notice is a line that must not be missed. */
+typedef enum block_kind { BLOCK_HEADING, BLOCK_LINE, BLOCK_NOTICE, BLOCK_CODE } block_kind;
+
+FORMAT_AT(3) void doc_block(document *doc, block_kind kind, const char *format, ...);
+#define doc_heading(doc, ...) doc_block(doc, BLOCK_HEADING, __VA_ARGS__)
+#define doc_line(doc, ...) doc_block(doc, BLOCK_LINE, __VA_ARGS__)
+#define doc_notice(doc, ...) doc_block(doc, BLOCK_NOTICE, __VA_ARGS__)
 
 /* A table is its columns' titles, then its cells row by row, then doc_table_end. One without rows is not
  * shown. */

@@ -203,9 +203,11 @@ static void draw_varied(gallery *into, const series *of, const series_axis *axis
     const size_t allocators = of->run->allocator_count;
     plot made;
     plot_open(&made, into);
-    for (size_t panel = 0; panel < 2 * allocators; ++panel) {
-        add_varied_panel(&made, slices, axis, panel % allocators,
-                         panel < allocators ? METRIC_FRAME : METRIC_DRAIN);
+    const metric_id shown[] = {METRIC_FRAME, METRIC_DRAIN};
+    for (size_t row = 0; row < sizeof shown / sizeof *shown; ++row) {
+        for (size_t allocator = 0; allocator < allocators; ++allocator) {
+            add_varied_panel(&made, slices, axis, allocator, shown[row]);
+        }
     }
     char *const name = text_format("varied-%zu", number);
     char *const title = text_format("%s: cost against %s", of->first->workload, axis->key);

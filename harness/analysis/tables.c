@@ -79,7 +79,7 @@ static void describe_command(document *doc, const run_data *run) {
     }
     fclose(line.stream);
     doc_line(doc, "To repeat this run:");
-    doc_code(doc, "poolbench%s", line.text);
+    doc_block(doc, BLOCK_CODE, "poolbench%s", line.text);
     free(line.text);
 }
 

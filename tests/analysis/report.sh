@@ -73,6 +73,11 @@ has bare/report.html 'Take paged' 'gnuplot is not installed'
 
 # A file that cannot be written leaves the earlier one whole.
 cp bare/summary.csv earlier.csv
-exits 1 sh -c 'trap "" XFSZ; ulimit -f 8; PATH=/nonexistent exec "$0" report bare' "$BUILD_DIR/poolbench"
+on_full_disk() (
+    trap '' XFSZ
+    ulimit -f 8
+    exec env PATH=/nonexistent "$BUILD_DIR/poolbench" "$@"
+)
+exits 1 on_full_disk report bare
 has err 'bare/summary.csv: cannot write it'
 cmp earlier.csv bare/summary.csv

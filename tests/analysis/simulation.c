@@ -156,7 +156,7 @@ run_data simulation_load(const simulation *truth) {
     run_data run;
     problem why;
     if (!run_load(&run, folder, &why)) {
-        exit(problem_print(&why, STATUS_FAILED));
+        exit((int)problem_print(&why, STATUS_FAILED));
     }
     const char *const names[] = {RUN_PLAN_FILE, RUN_SAMPLES_FILE, ""};
     for (size_t index = 0; index < sizeof names / sizeof *names; ++index) {
