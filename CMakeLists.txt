@@ -20,6 +20,9 @@ get_property(backends GLOBAL PROPERTY AUTOPOOL_BACKENDS)
 
 if(POOLBENCH_TOOL)
     enable_language(CXX)
+    if(NOT PROJECT_IS_TOP_LEVEL)
+        add_compile_options(-O3) # whatever the user's build type: this code runs in their measurements
+    endif()
     include(cmake/dependencies.cmake)
     add_subdirectory(workloads)
     add_subdirectory(harness)

@@ -1,12 +1,46 @@
 include_guard(GLOBAL)
 
+function(poolbench_timed_sources result)
+    file(GLOB sources CONFIGURE_DEPENDS ${AUTOPOOL_SOURCE_ROOT}/workloads/*/play*.c)
+    set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Whatever the build type, since a worker that is built differently from the others would be ranked wrongly.
+function(poolbench_optimise target)
+    target_compile_options(${target} PRIVATE -O3)
+    target_compile_definitions(${target} PRIVATE NDEBUG)
+    target_compile_features(${target} PRIVATE c_std_11)
+    set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON POSITION_INDEPENDENT_CODE ON)
+endfunction()
+
+# poolbench_add_timed(NAME) makes timed_NAME: autopool::NAME once more, for link-time optimisation. Such a library
+# suits only the compiler that made it, so autopool::NAME itself is left as its user wants it.
+function(poolbench_add_timed name)
+    get_target_property(sources autopool_${name} SOURCES)
+    add_library(timed_${name} STATIC ${sources})
+    foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES INTERFACE_INCLUDE_DIRECTORIES
+                     INTERFACE_LINK_LIBRARIES)
+        set_property(TARGET timed_${name} PROPERTY ${property} $<TARGET_PROPERTY:autopool_${name},${property}>)
+    endforeach()
+    poolbench_optimise(timed_${name})
+endfunction()
+
 # poolbench_add_worker(NAME LIBRARY DIRECTORY) makes the target worker_NAME, the executable DIRECTORY/NAME.
 # The code that is timed is compiled anew for each, so that link-time optimisation inlines the backend into it.
 function(poolbench_add_worker name library directory)
-    add_executable(worker_${name} ${POOLBENCH_WORKER_SOURCES})
-    target_link_libraries(worker_${name} PRIVATE poolbench_worker ${library})
-    set_target_properties(worker_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${directory}
-                                                    INTERPROCEDURAL_OPTIMIZATION ON POSITION_INDEPENDENT_CODE ON)
+    poolbench_timed_sources(sources)
+    add_executable(worker_${name} ${sources})
+    target_link_libraries(worker_${name} PRIVATE poolbench::worker ${library})
+    set_target_properties(worker_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${directory})
+    poolbench_optimise(worker_${name})
     # Only in a PIE does the address of malloc tell which library serves it.
-    target_link_options(worker_${name} PRIVATE -pie)
+    target_link_options(worker_${name} PRIVATE -O3 -pie)
+endfunction()
+
+# poolbench_add_backend(NAME SOURCE... [DEFINITIONS ...]) makes a backend, its contract suite, and workers/NAME.
+function(poolbench_add_backend name)
+    autopool_add_backend(${name} ${ARGN})
+    autopool_add_contract(${name})
+    poolbench_add_timed(${name})
+    poolbench_add_worker(${name} timed_${name} ${CMAKE_CURRENT_BINARY_DIR}/workers)
 endfunction()

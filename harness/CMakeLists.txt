@@ -7,15 +7,15 @@ add_library(poolbench_worker STATIC worker/main.c worker/measure.c worker/proces
                                     worker/surroundings.c)
 target_link_libraries(poolbench_worker PUBLIC poolbench_workloads benchmark::benchmark ${CMAKE_DL_LIBS})
 target_compile_definitions(poolbench_worker PRIVATE BENCHMARK_LIBRARY_VERSION="${benchmark_VERSION}")
+target_compile_features(poolbench_worker PRIVATE cxx_std_17)
+add_library(poolbench::worker ALIAS poolbench_worker)
 
-file(GLOB timed_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/workloads/*/play*.c)
-set(POOLBENCH_WORKER_SOURCES ${timed_sources} CACHE INTERNAL "")
 include(${PROJECT_SOURCE_DIR}/cmake/poolbench-worker.cmake)
 
 add_library(poolbench_floor OBJECT floor/floor.c floor/rehearsal.c floor/slots.c ${PROJECT_SOURCE_DIR}/strategies/vector.c)
 target_link_libraries(poolbench_floor PRIVATE poolbench_support)
 target_compile_definitions(poolbench_floor PRIVATE AUTOPOOL_WRAPPED VECTOR_KEEPS_CAPACITY=1)
-set_target_properties(poolbench_floor PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+poolbench_optimise(poolbench_floor)
 poolbench_add_worker(floor poolbench_floor ${PROJECT_BINARY_DIR}/workers)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.c)
@@ -27,7 +27,7 @@ set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BI
 add_dependencies(poolbench worker_floor)
 
 foreach(backend ${backends})
-    set_target_properties(autopool_${backend} PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
-    poolbench_add_worker(${backend} autopool::${backend} ${PROJECT_BINARY_DIR}/workers)
+    poolbench_add_timed(${backend})
+    poolbench_add_worker(${backend} timed_${backend} ${PROJECT_BINARY_DIR}/workers)
     add_dependencies(poolbench worker_${backend})
 endforeach()

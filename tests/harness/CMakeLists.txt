@@ -1,6 +1,6 @@
 # vector_keep, 15% slower, as FOLDER/NAME. scripts/check-statistics sweeps these.
 function(slowed_worker target name folder)
-    poolbench_add_worker(${target} autopool::vector_keep ${PROJECT_BINARY_DIR}/tests/${folder})
+    poolbench_add_worker(${target} timed_vector_keep ${PROJECT_BINARY_DIR}/tests/${folder})
     set_target_properties(worker_${target} PROPERTIES OUTPUT_NAME ${name})
     target_sources(worker_${target} PRIVATE slowed.c)
     target_compile_definitions(worker_${target} PRIVATE SLOWED_NAME="${name}")
