@@ -37,6 +37,7 @@ if(POOLBENCH_TOOL)
     add_subdirectory(engine)
     add_subdirectory(harness)
     add_subdirectory(trace)
+    add_subdirectory(workloads)
 endif()
 
 get_property(unit_tests GLOBAL PROPERTY POOLBENCH_UNIT_TESTS)

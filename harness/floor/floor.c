@@ -4,46 +4,33 @@
 
 #include "harness/floor/script.h"
 #include "harness/worker/process.h"
-#include "workloads/support/mapped.h"
 
 #include <autopool/wrapped.h>
-#include <errno.h>
-#include <sys/mman.h>
 
-/* A drain asks for an object this many cues early, as the backends do. */
-enum { LOOKAHEAD = 16, REGION_ALIGNMENT = 4096 };
+enum { REGION_ALIGNMENT = 4096 };
 
 static struct {
     const script_cue *next; /* NULL until there is a script */
     char *region;
     const script_cue *first;
     script_head head;
-    int file;
 } script;
 
 static inline bool is_rehearsing(void) {
     return AUTOPOOL_UNLIKELY(script.next == NULL);
 }
 
-static bool write_script(const void *played, problem *why) {
-    return rehearsal_write_script(played, script.file, why);
-}
-
 bool floor_rehearse(const scenario *played, problem *why) {
-    script.file = memfd_create("script", 0);
-    if (!process_in_copy(write_script, played, why)) {
+    mapped written;
+    if (!process_in_copy(rehearsal_write_script, played, &written, why)) {
         return false;
     }
-    FILE *const in = or_exit(fdopen(script.file, "rb"));
-    rewind(in);
-    bool read = fread(&script.head, sizeof script.head, 1, in) == 1;
-    script_cue *const cues = mapped_resident((script.head.cue_count + LOOKAHEAD) * sizeof *cues).data;
-    read = read && fread(cues, sizeof *cues, script.head.cue_count, in) == script.head.cue_count;
-    fclose(in);
-    script.next = script.first = cues;
-    const size_t region_bytes = (script.head.region_bytes / REGION_ALIGNMENT + 1) * REGION_ALIGNMENT;
+    const script_head *const head = written.data;
+    script.head = *head;
+    script.next = script.first = (const script_cue *)(head + 1);
+    const size_t region_bytes = (head->region_bytes / REGION_ALIGNMENT + 1) * REGION_ALIGNMENT;
     script.region = memset(or_exit(aligned_alloc(REGION_ALIGNMENT, region_bytes)), 1, region_bytes);
-    return read || problem_set(why, "the floor's script: %s", strerror(errno));
+    return true;
 }
 
 static inline char *object_of(script_cue cue) {
@@ -53,7 +40,7 @@ static inline char *object_of(script_cue cue) {
 static inline void finalize_cued(autopool *pool, bool looks_ahead) {
     for (script_cue cue = *script.next++; cue != CUE_END; cue = *script.next++) {
         if (looks_ahead) {
-            AUTOPOOL_PREFETCH(object_of(script.next[LOOKAHEAD - 1]));
+            AUTOPOOL_PREFETCH(object_of(script.next[CUE_LOOKAHEAD - 1]));
         }
         script.head.finalizers[cue % CUE_FINALIZERS](pool, object_of(cue));
     }

@@ -2,10 +2,8 @@
  * give each a slot and note where it dies. */
 #include "harness/floor/script.h"
 #include "harness/floor/slots.h"
-#include "workloads/support/mapped.h"
 
 #include <autopool/wrapped.h>
-#include <errno.h>
 
 typedef enum pass { PASS_NONE, PASS_LIFETIMES, PASS_SCRIPT } pass;
 
@@ -92,28 +90,18 @@ void rehearsal_discard(autopool *pool, void *object) {
 static void play(const scenario *played, pass which) {
     rehearsal.pass = which;
     rehearsal.made = 0;
-    played->start();
-    autopool *const pool = or_exit(autopool_open());
-    for (rehearsal.frame = 0; rehearsal.frame < played->warmup_frames + played->frames; ++rehearsal.frame) {
-        scenario_prepare(played, pool, rehearsal.frame);
-        played->update(pool, rehearsal.frame);
-        autopool_drain(pool);
-    }
-    played->finish(pool);
-    autopool_close(pool);
+    scenario_play(played, &rehearsal.frame);
 }
 
-bool rehearsal_write_script(const scenario *played, int file, problem *why) {
+bool rehearsal_write_script(const void *played, mapped *script, problem *why) {
+    or_exit(mapped_extend(&rehearsal.cues, sizeof(script_head)));
     play(played, PASS_LIFETIMES);
     play(played, PASS_SCRIPT);
-    rehearsal.head.cue_count = rehearsal.cues.bytes / sizeof(script_cue);
+    or_exit(mapped_extend(&rehearsal.cues, CUE_LOOKAHEAD * sizeof(script_cue)));
     rehearsal.head.region_bytes = slots_region_bytes();
-    if (rehearsal.head.region_bytes > UINT32_MAX || rehearsal.has_too_many_finalizers) {
-        return problem_set(why, "the floor plays at most 4 GB of live objects, with %d finalizers",
-                           CUE_FINALIZERS - 1);
-    }
-    FILE *const out = or_exit(fdopen(file, "wb"));
-    fwrite(&rehearsal.head, sizeof rehearsal.head, 1, out);
-    fwrite(rehearsal.cues.data, 1, rehearsal.cues.bytes, out);
-    return (ferror(out) | fclose(out)) == 0 || problem_set(why, "the floor's script: %s", strerror(errno));
+    *script = rehearsal.cues;
+    *(script_head *)script->data = rehearsal.head;
+    return (rehearsal.head.region_bytes <= UINT32_MAX && !rehearsal.has_too_many_finalizers) ||
+           problem_set(why, "the floor plays at most 4 GB of live objects, with %d finalizers",
+                       CUE_FINALIZERS - 1);
 }

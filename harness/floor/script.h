@@ -3,7 +3,7 @@
 #define HARNESS_FLOOR_SCRIPT_H
 
 #include "workloads/scenario.h"
-#include "workloads/support/problem.h"
+#include "workloads/support/mapped.h"
 
 /* A script is a list of cues, in the order of the calls. A call that makes an object has one: where the
  * object lies. A call that may finalize has one for each finalizer that it calls, then CUE_END. */
@@ -14,14 +14,16 @@ _Static_assert(CUE_FINALIZERS == (int)AUTOPOOL_ALIGNMENT,
 
 typedef void finalizer(autopool *pool, void *object);
 
+/* A drain asks for an object this many cues early, as the backends do. So many more follow the last. */
+enum { CUE_LOOKAHEAD = 16 };
+
 typedef struct script_head {
-    size_t cue_count;
     size_t region_bytes;
     finalizer *finalizers[CUE_FINALIZERS]; /* from 1 */
 } script_head;
 
-/* Plays the scenario twice, and writes a head and its cues to `file`. */
-bool rehearsal_write_script(const scenario *played, int file, problem *why);
+/* Plays the scenario twice. `script` gets a head, then the cues. */
+bool rehearsal_write_script(const void *played, mapped *script, problem *why);
 
 void *rehearsal_new(autopool *pool, const autopool_class *type, size_t size);
 /* What the pool underneath knows the object as. */

@@ -112,7 +112,8 @@ static exit_status print_json(json_t *value) {
     return failed == 0 && puts("") >= 0 && fflush(stdout) == 0 ? STATUS_DONE : STATUS_FAILED;
 }
 
-static bool check_trace(const void *loaded, problem *why) {
+static bool check_trace(const void *loaded, mapped *result, problem *why) {
+    (void)result;
     return trace_check(loaded, why);
 }
 
@@ -132,7 +133,7 @@ static exit_status measure(const request *asked, const workload *loaded) {
         problem_at(&why, asked->path, 0, "the file has changed since the sweep began");
         return problem_print(&why, STATUS_FAILED);
     }
-    if (loaded->trace != NULL && !process_in_copy(check_trace, loaded->trace, &why)) {
+    if (loaded->trace != NULL && !process_in_copy(check_trace, loaded->trace, &(mapped){0}, &why)) {
         return asked->tail != 0 ? print_json(json_pack("{ss ss}", "status", "skipped", "reason", why.text))
                                 : problem_print(&why, STATUS_BAD_INPUT);
     }

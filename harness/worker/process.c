@@ -1,7 +1,5 @@
 #include "harness/worker/process.h"
 
-#include "workloads/support/mapped.h"
-
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -84,25 +81,49 @@ uint64_t process_page_faults(void) {
     return (uint64_t)(usage.ru_minflt + usage.ru_majflt);
 }
 
-bool process_in_copy(bool (*job)(const void *context, problem *why), const void *context, problem *why) {
-    problem *const shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    const pid_t copy = shared != MAP_FAILED ? fork() : -1;
-    if (copy == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        _exit(job(context, shared) ? STATUS_DONE : STATUS_FAILED);
+typedef struct job_outcome {
+    bool done;
+    size_t result_bytes;
+    problem why;
+} job_outcome;
+
+_Noreturn static void be_copy(process_job *job, const void *context, FILE *out) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    mapped result = {0};
+    job_outcome outcome = {0};
+    outcome.done = job(context, &result, &outcome.why);
+    outcome.result_bytes = result.bytes;
+    fwrite(&outcome, sizeof outcome, 1, out);
+    if (result.bytes != 0) {
+        fwrite(result.data, 1, result.bytes, out);
     }
-    int status = 0;
-    if (copy < 0 || waitpid(copy, &status, 0) < 0) {
+    _exit(fclose(out) == 0 ? STATUS_DONE : STATUS_FAILED);
+}
+
+bool process_in_copy(process_job *job, const void *context, mapped *result, problem *why) {
+    int ends[2];
+    const pid_t copy = pipe(ends) == 0 ? fork() : -1;
+    if (copy < 0) {
         fail("fork");
     }
+    if (copy == 0) {
+        be_copy(job, context, or_exit(fdopen(ends[1], "w")));
+    }
+    close(ends[1]);
+    FILE *const in = or_exit(fdopen(ends[0], "r"));
+    job_outcome outcome = {0};
+    bool whole = fread(&outcome, sizeof outcome, 1, in) == 1;
+    *result = mapped_resident(outcome.result_bytes);
+    whole = whole && fread(result->data, 1, result->bytes, in) == result->bytes;
+    fclose(in);
+    int status = 0;
+    waitpid(copy, &status, 0);
     if (WIFSIGNALED(status)) {
         raise(WTERMSIG(status));
     }
-    *why = *shared;
-    munmap(shared, sizeof *shared);
-    if (status != 0 && why->text[0] == '\0') {
+    if (!whole) {
         exit(STATUS_FAILED); /* it has said why itself */
     }
-    return status == 0;
+    *why = outcome.why;
+    return outcome.done;
 }

@@ -2,6 +2,7 @@
 #ifndef HARNESS_WORKER_PROCESS_H
 #define HARNESS_WORKER_PROCESS_H
 
+#include "workloads/support/mapped.h"
 #include "workloads/support/problem.h"
 
 #include <stdint.h>
@@ -16,8 +17,9 @@ void process_reset_peak(void);
 
 uint64_t process_page_faults(void);
 
-/* Runs `job` in a copy of this process, so that it leaves no mark on this one's heap. A copy that crashes
- * takes this process with it. */
-bool process_in_copy(bool (*job)(const void *context, problem *why), const void *context, problem *why);
+/* Runs `job` in a copy of this process, so that it leaves no mark on this one's heap, and brings back what it
+ * put in `result`, settled. A copy that crashes takes this process with it. */
+typedef bool process_job(const void *context, mapped *result, problem *why);
+bool process_in_copy(process_job *job, const void *context, mapped *result, problem *why);
 
 #endif

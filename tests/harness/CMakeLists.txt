@@ -10,3 +10,17 @@ endfunction()
 set_source_files_properties(slowed.c PROPERTIES COMPILE_OPTIONS -fno-lto)
 slowed_worker(slowed slowed workers)
 slowed_worker(slowed_vector_keep vector_keep slowed-workers)
+
+add_library(no_malloc MODULE no_malloc.c)
+
+foreach(name failures names refusals resume sweep)
+    script_test(sweep_${name} ${name}.sh)
+endforeach()
+
+# For scripts/check-overhead.
+foreach(name bare vector_keep slab)
+    add_executable(plain_${name} plain_loop.c ${PROJECT_SOURCE_DIR}/harness/worker/surroundings.c)
+    set_target_properties(plain_${name} PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+    target_link_libraries(plain_${name} PRIVATE poolbench_support autopool::$<IF:$<STREQUAL:${name},bare>,vector,${name}>)
+endforeach()
+target_compile_definitions(plain_bare PRIVATE BARE)

@@ -117,7 +117,7 @@ static plan_frame plan_one_frame(planner *self, uint32_t frame) {
     return (plan_frame){removals, traffic};
 }
 
-frame_plan plan_make(const workload *loaded, uint64_t seed) {
+frame_plan frame_plan_make(const workload *loaded, uint64_t seed) {
     planner self = {.loaded = loaded,
                     .random = {seed},
                     .total_frames = (uint32_t)(loaded->warmup_frames + loaded->frames),
@@ -139,4 +139,11 @@ frame_plan plan_make(const workload *loaded, uint64_t seed) {
     mapped_settle(&self.plan.frames);
     mapped_settle(&self.plan.places);
     return self.plan;
+}
+
+void frame_plan_free(frame_plan *plan) {
+    mapped_free(&plan->decks[false]);
+    mapped_free(&plan->decks[true]);
+    mapped_free(&plan->frames);
+    mapped_free(&plan->places);
 }

@@ -29,6 +29,7 @@ typedef struct frame_plan {
 } frame_plan;
 
 /* Ends the program when out of memory. */
-frame_plan plan_make(const workload *loaded, uint64_t seed);
+frame_plan frame_plan_make(const workload *loaded, uint64_t seed);
+void frame_plan_free(frame_plan *plan);
 
 #endif

@@ -52,6 +52,7 @@ static struct {
     bool has_trees;
     const workload *loaded;
     frame_plan plan;
+    mapped arrays[2]; /* of `scene` and `classes` */
 } game;
 
 /* Keeps the compiler from cancelling a retain against a release, or a malloc against a free. */
@@ -327,11 +328,17 @@ const scenario *synthetic_scenario(const workload *loaded, uint64_t seed) {
         .start = start, .update = update, .finish = release_scene, .checksum = checksum};
     played.warmup_frames = (uint32_t)loaded->warmup_frames;
     played.frames = (uint32_t)loaded->frames;
+    frame_plan_free(&game.plan);
+    mapped_free(&game.arrays[0]);
+    mapped_free(&game.arrays[1]);
     game.loaded = loaded;
     game.variety = variety_of(loaded);
-    game.plan = plan_make(loaded, seed);
-    game.scene = mapped_resident(game.plan.largest_scene * sizeof(void *)).data;
-    game.classes = mapped_resident(loaded->class_count * sizeof *game.classes).data;
+    game.has_trees = false;
+    game.plan = frame_plan_make(loaded, seed);
+    game.arrays[0] = mapped_resident(game.plan.largest_scene * sizeof(void *));
+    game.arrays[1] = mapped_resident(loaded->class_count * sizeof *game.classes);
+    game.scene = game.arrays[0].data;
+    game.classes = game.arrays[1].data;
     for (size_t i = 0; i < loaded->class_count; ++i) {
         game.classes[i] = class_for(&loaded->classes[i], i);
         game.has_trees |= loaded->classes[i].in_scene && loaded->classes[i].children != 0;

@@ -5,7 +5,7 @@
 #include "workloads/scenario.h"
 #include "workloads/workload.h"
 
-/* Once in a process. `loaded` outlives the scenario. */
+/* Ends the scenario of the call before. `loaded` outlives the scenario. */
 const scenario *synthetic_scenario(const workload *loaded, uint64_t seed);
 
 #endif

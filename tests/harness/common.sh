@@ -1,0 +1,27 @@
+# shellcheck shell=sh
+# shellcheck source=tests/lib.sh
+. "$SOURCE_DIR/tests/lib.sh"
+
+# small_workload FILE [LINE...]: one that is over in a few milliseconds. The lines go in [workload].
+small_workload() {
+    file=$1
+    shift
+    printf '%s\n' '[workload]' 'creates_per_frame = 50' 'frames = 10' 'draw_bytes = 4KB' 'heap_age = 16KB' "$@" \
+        '[class thing]' 'retained = 20%' 'lifetime = 4' >"$file"
+}
+small_workload small.ini
+
+# lines FILE COUNT [TEXT]
+lines() {
+    found=$(grep -cF -- "${3:-}" "$1" || true)
+    [ "$found" -eq "$2" ] || fail "$1 has $found lines with '${3:-}', not $2"
+}
+
+# stand_in BACKEND SHELL_CODE: puts a script in place of a worker. The code runs before each measurement.
+stand_in() {
+    mkdir -p stand-ins
+    # shellcheck disable=SC2016
+    printf '#!/bin/sh\ncase "$*" in *--sample*) %s ;; esac\nexec "$BUILD_DIR/workers/%s" "$@"\n' "$2" "$1" >"stand-ins/$1"
+    chmod +x "stand-ins/$1"
+    export POOLBENCH_WORKERS="$scratch/stand-ins"
+}

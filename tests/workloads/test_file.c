@@ -1,0 +1,167 @@
+#include "tests/unit.h"
+#include "tests/workloads/loading.h"
+
+static const char clean[] = "[workload]\nformat = 1\nname = größe\ncreates_per_frame = 2000\nmake = create\n"
+                            "[class ship]\nsize = 4096\nretained = 0.07\nchildren = 2\nchild = gun\n"
+                            "[class gun]\n";
+
+static workload must_load(const char *text, const workload_setting *setting) {
+    workload loaded;
+    problem why = {""};
+    load_bytes(&loaded, text, strlen(text), setting, &why);
+    assert_string_equal(why.text, "");
+    return loaded;
+}
+
+static uint64_t fingerprint_of(const char *text, const workload_setting *setting) {
+    workload loaded = must_load(text, setting);
+    const uint64_t fingerprint = loaded.fingerprint;
+    workload_free(&loaded);
+    return fingerprint;
+}
+
+static void assert_says(const problem *why, const char *expected) {
+    if (strstr(why->text, expected) == NULL) {
+        fail_msg("'%s' lacks '%s'", why->text, expected);
+    }
+}
+
+static void reads_keys_and_defaults(void **state) {
+    (void)state;
+    workload loaded = must_load(clean, NULL);
+    assert_string_equal(loaded.name, "größe");
+    assert_int_equal(loaded.creates_per_frame, 2000);
+    assert_int_equal(loaded.class_count, 2);
+    assert_int_equal(loaded.classes[0].size, 4096);
+    assert_int_equal(loaded.classes[0].child_index, 1);
+    assert_int_equal(loaded.classes[1].size, 64);
+    assert_int_equal(loaded.classes[1].make, MAKE_CREATE);
+    assert_true(loaded.classes[1].in_scene && loaded.has_finalizers);
+    assert_int_equal(loaded.warmup_frames, 90);
+    workload_free(&loaded);
+}
+
+static void reads_files_as_people_write_them(void **state) {
+    (void)state;
+    static const char *const variants[] = {
+        "\xEF\xBB\xBF[workload]\r\ncreates_per_frame = 2000\r\nmake = create\r\n[class ship]\r\nsize = "
+        "4096\r\nretained = 0.07\r\nchildren = 2\r\nchild = gun\r\n[class gun]",
+        "[workload]\rcreates_per_frame = 2000\rmake = create\r[class ship]\rsize = 4096\rretained = "
+        "0.07\rchildren = 2\rchild = gun\r[class gun]\r",
+        "[WORKLOAD]\nCreates_Per_Frame=2K\nMAKE=Create\n[Class "
+        "SHIP]\nSIZE=4kb\nRetained=7%\nchildren:2\nchild=GUN\n[CLASS gun]\n",
+        "\n# a\n; b\n  [ workload ] # c\n\tcreates_per_frame = 2e3 ; d\n    make = create\t# e\n\n [class   "
+        "ship ];f\n  size = 4 KiB  \n  retained = 7 %\n  children = 2\n  child = gun\n[class gun]\n\n",
+        "[class ship]\nchild = gun\nchildren = 2\nretained = .07\nsize = 4096\n[class gun]\n[workload]\nmake "
+        "= create\ncreates_per_frame = 2000\n"};
+    for (size_t i = 0; i < sizeof variants / sizeof variants[0]; ++i) {
+        assert_int_equal(fingerprint_of(variants[i], NULL), fingerprint_of(clean, NULL));
+    }
+    char *const long_lines = text_format("#%100000s\n%s%5000s = 64 #%5000s\n", "a", clean, "size", "b");
+    assert_int_equal(fingerprint_of(long_lines, NULL), fingerprint_of(clean, NULL));
+    free(long_lines);
+}
+
+static void names_the_line_and_the_cause(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"[class a]\n\nretaned = 1%\n",
+         ":3: unknown key 'retaned'; the nearest is 'retained'. Valid: format, name"},
+        {"[class a]\r\nsize = 32\r\nSIZE = 64\r\n", ":3: size is repeated from line 2"},
+        {"[class a]\n[class A]\n", ":2: class 'A' is repeated from line 1"},
+        {"[workload]\n[class a]\n[workload]\n", ":3: [workload] is repeated from line 1"},
+        {"[klass a]\n", ":1: unknown section [klass a]"},
+        {"[class a\n", ":1: the section's name lacks its ']'"},
+        {"[class a] size = 9\n", ":1: 'size = 9' follows"},
+        {"size = 32\n[class a]\n", ":1: 'size' comes before [workload]"},
+        {"[class a]\nframes = 3\n", ":2: frames belongs in [workload]"},
+        {"[class a]\nsize 32\n", ":2: expected KEY = VALUE"},
+        {"[class a]\nsize =\n", ":2: size: '' is not a size"},
+        {"[workload]\nformat = 2\nnew_key = 1\n", ":2: format: '2' is past the limit of 1"},
+        {"[workload]\ncreates_per_frame = 1,000\n[class a]\n", ":2: creates_per_frame: '1,000' has a comma"},
+        {"[class a]\nretained = 0,5\n", ":2: retained: '0,5' has a comma"},
+        {"[class a]\nretained = 10\n", ":2: retained: '10' is past the limit of 1; write 10% or 0.1"},
+        {"[class a]\nmake = malloc\n", ":2: make: 'malloc' is not one of create, new, manual"},
+        {"[workload]\nname = gr\xF6\xDF"
+         "e\n",
+         "is not UTF-8"},
+        {"[workload]\nname = a\x1b[0m\n", ":2: name: 'a?[0m' has a control character"},
+        {"", "no [class NAME] section"},
+        {"[class a]\nshare = 0\n", "every class has share 0"},
+        {"[workload]\ncreates_per_frame = 0\n[class a]\n", "it makes no objects"},
+        {"[class a]\nchildren = 1\n", ":1: class 'a': it has children, but no key 'child'"},
+        {"[class a]\nchildren = 1\nchild = b\n", ":1: class 'a': unknown class 'b'"},
+        {"[class a]\nchildren = 1\nchild = a\n", "go round in a circle"},
+        {"[class a]\nside_allocations = 1\nfinalizer = no\n", "needs a finalizer"},
+        {"[class a]\nside_allocations = 1\nsize = 16\n", "a size of at least 24"},
+        {"[class a]\nretained = 1%\nsize = 8\n", "a size of at least 16"},
+        {"[class a]\nsize = 65MB\n", ":2: size: '65MB' is past the limit"},
+        {"[workload]\ncreates_per_frame = 11M\n", ":2: creates_per_frame: '11M' is past the limit"},
+        {"[class a]\nchildren = 20k\nchild = b\n[class b]\n", "objects in one frame are past the limit"},
+        {"[class a]\nsize = 1MB\nretained = 1\n", "GB of live memory, past the limit of 16 GB"},
+        {"[workload]\ncreates_per_frame = 5M\nframes = 1M\n[class a]\n", "past the limit of 3600 s"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; ++i) {
+        workload loaded;
+        problem why;
+        assert_false(load_text(&loaded, cases[i][0], &why));
+        assert_says(&why, cases[i][1]);
+    }
+}
+
+static void refuses_utf16_and_huge_files(void **state) {
+    (void)state;
+    workload loaded;
+    problem why;
+    assert_false(load_bytes(&loaded, "\xFF\xFE[\0w\0", 6, NULL, &why));
+    assert_says(&why, "UTF-16");
+    char *const huge = text_format("%s#%*s", clean, LIMIT_WORKLOAD_FILE_BYTES, "");
+    assert_false(load_text(&loaded, huge, &why));
+    assert_says(&why, "past the limit of 1048576 bytes");
+    free(huge);
+}
+
+static void settings_reach_every_class_or_one(void **state) {
+    (void)state;
+    workload loaded = must_load(clean, &(workload_setting){"size", "128"});
+    assert_true(loaded.classes[0].size == 128 && loaded.classes[1].size == 128);
+    workload_free(&loaded);
+    loaded = must_load(clean, &(workload_setting){"gun.size", "128"});
+    assert_true(loaded.classes[0].size == 4096 && loaded.classes[1].size == 128);
+    assert_int_not_equal(loaded.fingerprint, fingerprint_of(clean, NULL));
+    workload_free(&loaded);
+
+    static const char *const refused[][2] = {{"gnu.size", "unknown class 'gnu'"},
+                                             {"gun.frames", "not set class by class"},
+                                             {"name", "cannot be varied"}};
+    for (size_t i = 0; i < sizeof refused / sizeof refused[0]; ++i) {
+        problem why;
+        assert_false(
+            load_bytes(&loaded, clean, strlen(clean), &(workload_setting){refused[i][0], "32"}, &why));
+        assert_says(&why, refused[i][1]);
+    }
+}
+
+/* A file in format 1, with every key. It must open in every later release. */
+static void opens_format_1(void **state) {
+    (void)state;
+    workload loaded;
+    problem why;
+    assert_true(workload_load(&loaded, "format-1.ini", NULL, 0, &why));
+    assert_int_equal(loaded.class_count, 3);
+    assert_int_equal(loaded.burst_creates, 30);
+    assert_int_equal(loaded.draw_bytes, 64 << 10);
+    assert_int_equal(loaded.classes[0].side_size, 100);
+    assert_true(loaded.classes[2].lifetime == WORKLOAD_UNBOUNDED);
+    workload_free(&loaded);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(reads_keys_and_defaults),
+                                       cmocka_unit_test(reads_files_as_people_write_them),
+                                       cmocka_unit_test(names_the_line_and_the_cause),
+                                       cmocka_unit_test(refuses_utf16_and_huge_files),
+                                       cmocka_unit_test(settings_reach_every_class_or_one),
+                                       cmocka_unit_test(opens_format_1)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

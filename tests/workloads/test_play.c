@@ -1,0 +1,113 @@
+/* That a workload does what its keys say. */
+#include "tests/unit.h"
+#include "tests/workloads/loading.h"
+#include "workloads/synthetic/play.h"
+
+enum { OBJECT_BYTES = 4096, FRAMES = 60 };
+
+typedef struct observed {
+    uint64_t creates[FRAMES];
+    double alive_at_draw[FRAMES]; /* in objects, from the bytes held */
+    double alive_after_drain[FRAMES];
+    uint64_t checksum;
+} observed;
+
+static observed observe(const char *keys, uint64_t seed) {
+    char *const text =
+        text_format("[workload]\nwarmup_frames = 0\nframes = %d\nsize = %d\n%s", FRAMES, OBJECT_BYTES, keys);
+    workload loaded;
+    problem why;
+    assert_true(load_text(&loaded, text, &why));
+    const scenario *const played = synthetic_scenario(&loaded, seed);
+    observed seen;
+    played->start();
+    autopool *const pool = autopool_open();
+    for (uint32_t frame = 0; frame < FRAMES; ++frame) {
+        seen.creates[frame] = played->update(pool, frame);
+        seen.alive_at_draw[frame] = (double)autopool_bytes_held(pool) / OBJECT_BYTES;
+        autopool_drain(pool);
+        seen.alive_after_drain[frame] = (double)autopool_bytes_held(pool) / OBJECT_BYTES;
+    }
+    played->finish(pool);
+    assert_int_equal(autopool_close(pool), 0);
+    seen.checksum = played->checksum();
+    workload_free(&loaded);
+    free(text);
+    return seen;
+}
+
+/* The checked build's records and the backend's pages come on top. */
+static void assert_about(double objects, double expected) {
+    if (objects < 0.9 * expected || objects > 1.15 * expected + 60) {
+        fail_msg("%.0f objects, not about %.0f", objects, expected);
+    }
+}
+
+static void the_scene_settles_at_creates_times_share_times_lifetime(void **state) {
+    (void)state;
+    const observed seen = observe("creates_per_frame = 400\n[class a]\nretained = 25%\nlifetime = 20\n", 1);
+    assert_int_equal(seen.creates[0], 400);
+    assert_about(seen.alive_after_drain[FRAMES - 1], 2000);
+    assert_about(seen.alive_at_draw[FRAMES - 1], 2300);
+}
+
+static void shares_are_weights(void **state) {
+    (void)state;
+    const observed seen =
+        observe("creates_per_frame = 2000\n[class a]\nshare = 3\n[class b]\nshare = 1\nsize = 8KB\n", 1);
+    assert_about(seen.alive_at_draw[0], 2500);
+}
+
+static void bursts_build_trees_and_teardown_drops_them(void **state) {
+    (void)state;
+    const observed seen =
+        observe("creates_per_frame = 1\nburst_every = 30\nburst_creates = 2\nteardown_every = 10\n"
+                "[class root]\nshare = 0\nburst_share = 1\nchildren = 499\nchild = leaf\nretained = "
+                "1\nlifetime = forever\n"
+                "[class leaf]\n",
+                1);
+    assert_int_equal(seen.creates[29], 1);
+    assert_int_equal(seen.creates[30], 1001);
+    assert_about(seen.alive_after_drain[39], 1000);
+    assert_about(seen.alive_after_drain[40], 0);
+}
+
+static void nested_pools_and_manual_release_leave_nothing_to_drain(void **state) {
+    (void)state;
+    assert_about(observe("[class a]\n", 1).alive_at_draw[0], 1000);
+    assert_about(observe("pool_every = 30\n[class a]\n", 1).alive_at_draw[0], 0);
+    assert_about(observe("[class a]\nmake = manual\n", 1).alive_at_draw[0], 0);
+}
+
+static void the_checksum_follows_the_work_and_not_the_way(void **state) {
+    (void)state;
+#define KEPT "creates_per_frame = 50\n[class a]\nretained = 20%\nlifetime = 9\n"
+    const uint64_t plain = observe(KEPT, 1).checksum;
+    assert_int_equal(observe(KEPT "make = create\n", 1).checksum, plain);
+    assert_int_equal(observe(KEPT "make = manual\ntraffic = 2\n", 1).checksum, plain);
+    assert_int_equal(observe("pool_every = 4\nscene_traffic = 0\n" KEPT "autoreleases = 3\n", 1).checksum,
+                     plain);
+    assert_int_not_equal(observe(KEPT, 2).checksum, plain);
+    assert_int_not_equal(observe("update = off\n" KEPT, 1).checksum, plain);
+    assert_int_not_equal(observe(KEPT "finalizer = no\n", 1).checksum, plain);
+}
+
+static void every_key_at_once_is_no_misuse(void **state) {
+    (void)state;
+    workload loaded;
+    problem why;
+    assert_true(workload_load(&loaded, "format-1.ini", NULL, 0, &why));
+    assert_int_equal(scenario_play(synthetic_scenario(&loaded, 1), NULL), 0);
+    workload_free(&loaded);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_scene_settles_at_creates_times_share_times_lifetime),
+        cmocka_unit_test(shares_are_weights),
+        cmocka_unit_test(bursts_build_trees_and_teardown_drops_them),
+        cmocka_unit_test(nested_pools_and_manual_release_leave_nothing_to_drain),
+        cmocka_unit_test(the_checksum_follows_the_work_and_not_the_way),
+        cmocka_unit_test(every_key_at_once_is_no_misuse)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
