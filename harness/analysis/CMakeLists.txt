@@ -10,6 +10,6 @@ add_library(poolbench_analysis STATIC
             arguments.c compare.c recommend.c report.c speedup.c)
 target_link_libraries(poolbench_analysis PUBLIC poolbench_home PkgConfig::jansson PRIVATE ZLIB::ZLIB)
 
-foreach(script bars common curves overview panels timeline)
+foreach(script bars common curves memory overview panels timeline)
     configure_file(${PROJECT_SOURCE_DIR}/scripts/plots/${script}.gp ${PROJECT_BINARY_DIR}/plots/${script}.gp COPYONLY)
 endforeach()

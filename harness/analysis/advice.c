@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define NOISY_REACH 0.10
+#define CLEAR_MEMORY_GAP 0.10
 
 const goal goals[GOAL_COUNT] = {
     {"frame", "whole frame time", METRIC_FRAME, UNIT_MICROSECONDS, FRAME_BUDGET_NS / 100},
@@ -106,21 +107,48 @@ static figure difference(const advice *given, setup one, setup other, metric_id 
     return setup_equals(one, other) ? (figure){0, NAN, NAN} : found;
 }
 
+static choice weigh_choice(const advice *given, const ranked_setup *place) {
+    const setup which = place->setup;
+    return (choice){
+        .place = place,
+        .speedup = mix_ratio(&given->mix, given->today, which, given->goal->metric),
+        .saving = difference(given, given->today, which, given->goal->metric),
+        .frame_saving_ns = difference(given, given->today, which, METRIC_FRAME),
+        .memory_ratio = mix_ratio(&given->mix, which, given->today, METRIC_MEMORY),
+        .memory_price_bytes = difference(given, which, given->today, METRIC_MEMORY),
+    };
+}
+
 static choice best_within(const advice *given, effort most) {
     for (size_t place = 0; place < given->ranking.count; ++place) {
-        const setup which = given->ranking.places[place].setup;
-        if (advice_effort(given, which) <= most) {
-            return (choice){
-                .place = &given->ranking.places[place],
-                .speedup = mix_ratio(&given->mix, given->today, which, given->goal->metric),
-                .saving = difference(given, given->today, which, given->goal->metric),
-                .frame_saving_ns = difference(given, given->today, which, METRIC_FRAME),
-                .memory_ratio = mix_ratio(&given->mix, which, given->today, METRIC_MEMORY),
-                .memory_price_bytes = difference(given, which, given->today, METRIC_MEMORY),
-            };
+        if (advice_effort(given, given->ranking.places[place].setup) <= most) {
+            return weigh_choice(given, &given->ranking.places[place]);
         }
     }
     return (choice){0};
+}
+
+/* Less effort first, then clearly less memory, then keeping today's allocator. */
+static bool is_cheaper(const advice *given, setup one, setup other) {
+    if (advice_effort(given, one) != advice_effort(given, other)) {
+        return advice_effort(given, one) < advice_effort(given, other);
+    }
+    const double memory = mix_contrast(&given->mix, one, other, METRIC_MEMORY, CONTRAST_LOG_RATIO).mean;
+    if (fabs(memory) > log1p(CLEAR_MEMORY_GAP)) {
+        return memory < 0;
+    }
+    return one.allocator == given->today.allocator && other.allocator != given->today.allocator;
+}
+
+static choice cheapest_tie(const advice *given) {
+    const ranked_setup *const places = given->ranking.places;
+    size_t cheapest = 0;
+    for (size_t place = 1; place < given->ranking.count; ++place) {
+        if (places[place].tied && is_cheaper(given, places[place].setup, places[cheapest].setup)) {
+            cheapest = place;
+        }
+    }
+    return cheapest > 0 ? weigh_choice(given, &places[cheapest]) : (choice){0};
 }
 
 static void find_extremes(advice *given, setup winner) {
@@ -217,6 +245,7 @@ advice advise(const run_data *run, const wishes *wanted) {
         given.by_effort[level] = best_within(&given, level);
     }
     given.winner = given.by_effort[EFFORT_COUNT - 1];
+    given.cheapest_tie = cheapest_tie(&given);
     find_extremes(&given, winner);
     find_losses(&given, winner);
     given.changes_order = strcmp(run->backends[winner.backend].drain_order,

@@ -71,6 +71,7 @@ typedef struct advice {
     bool today_stands_in; /* for the default, which has no result */
     setup today;
     choice winner;
+    choice cheapest_tie;            /* none if the winner is the cheapest */
     choice by_effort[EFFORT_COUNT]; /* the best that takes no more than each */
     size_t best_case;               /* where the winner saves most */
     figure best_saving;

@@ -61,6 +61,7 @@ static void add_findings(json_t *root, const advice *given) {
                setup_json(run, lost->to,
                           case_json(&run->cases[lost->case_index], "ratio", figure_json(lost->ratio))));
     }
+    json_object_set_new(root, "cheapest_tie", choice_json(given, &given->cheapest_tie));
     json_t *const efforts = json_object();
     for (effort level = EFFORT_ALLOCATOR; level < EFFORT_COUNT; ++level) {
         json_object_set_new(efforts, effort_names[level], choice_json(given, &given->by_effort[level]));

@@ -100,6 +100,13 @@ static void describe_verdict(document *doc, const advice *given) {
         doc_notice(doc, "Keep %s: it is tied with the leader, %s, so no change is shown to be worth making.",
                    today.text, winner.text);
     }
+    const choice *const cheaper = &given->cheapest_tie;
+    if ((given->verdict == VERDICT_CHANGE || given->verdict == VERDICT_TOO_SMALL) && cheaper->place != NULL) {
+        doc_notice(doc, "%s is tied with it and costs less: %s better than today, at %s the memory.",
+                   show_setup(given->run, cheaper->place->setup).text,
+                   show_figure(cheaper->speedup, UNIT_RATIO).text,
+                   show_value(cheaper->memory_ratio.value, UNIT_RATIO).text);
+    }
     if (given->today_stands_in) {
         doc_line(doc,
                  "There is no result for " USUAL_BACKEND " on " USUAL_ALLOCATOR ", so the baseline is %s. "
@@ -132,8 +139,8 @@ static void describe_gain(document *doc, const advice *given) {
     const choice *const winner = &given->winner;
     const setup best = winner->place->setup;
     const unit in = given->goal->saving_unit;
-    doc_line(doc, "Against %s it is %s better in %s.", show_setup(run, given->today).text,
-             show_figure(winner->speedup, UNIT_RATIO).text, given->goal->title);
+    doc_line(doc, "Against %s, %s is %s better in %s.", show_setup(run, given->today).text,
+             show_setup(run, best).text, show_figure(winner->speedup, UNIT_RATIO).text, given->goal->title);
     if (given->goal->metric != METRIC_FRAME) {
         doc_line(doc, "That is a saving of %s.", show_figure(winner->saving, in).text);
     }

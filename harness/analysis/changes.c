@@ -9,6 +9,9 @@
 #define NARROW_RISK 0.005
 
 const run_cell *comparison_old_cell(const comparison *made, size_t case_index, setup which) {
+    if (setup_equals(which, made->after->floor)) { /* its allocator is whichever came first */
+        return run_cell_at(made->before, made->old_cases[case_index], made->before->floor);
+    }
     return run_cell_at(made->before, made->old_cases[case_index],
                        (setup){made->old_backends[which.backend], made->old_allocators[which.allocator]});
 }
@@ -22,7 +25,7 @@ typedef enum side { SIDE_OLD, SIDE_NEW } side;
 
 static const run_cell *floor_cell(const comparison *made, side of, size_t case_index) {
     return of == SIDE_NEW ? run_cell_at(made->after, case_index, made->after->floor)
-                          : run_cell_at(made->before, made->old_cases[case_index], made->before->floor);
+                          : comparison_old_cell(made, case_index, made->after->floor);
 }
 
 static bool has_floors(const comparison *made, size_t case_index) {

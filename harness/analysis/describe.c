@@ -58,8 +58,9 @@ void doc_figure(document *doc, figure of, unit in) {
 void describe_shortfall(document *doc, const run_data *run) {
     if (run->unmeasured > 0) {
         doc_notice(doc,
-                   "%s is unfinished: %zu of %zu measurements are missing. Repeat its sweep with --resume.",
-                   run->folder, run->unmeasured, run->planned);
+                   "The run is unfinished: %zu of %zu measurements are missing. To complete it: poolbench "
+                   "sweep --resume --out %s",
+                   run->unmeasured, run->planned, run->folder);
     }
     if (run->rounds < FEWEST_ROUNDS) {
         doc_notice(doc,

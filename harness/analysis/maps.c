@@ -7,7 +7,7 @@ enum { COLOUR_BEST = 0xBFE0F5, COLOUR_WORST = 0xE8843C, MOST_MAP_CELLS = 2500 };
 
 /* Full colour is three times the best. */
 static void fill_by_ratio(document *doc, const ranked_setup *entry) {
-    const bool is_best = entry->tied && (figure_has_interval(entry->ratio) || entry->ratio.value == 1);
+    const bool is_best = entry->ratio.value <= 1 + TIE_MARGIN;
     doc_fill(doc, is_best ? COLOUR_BEST : colour_tint(COLOUR_WORST, log(entry->ratio.value) / log(3)));
 }
 
@@ -26,8 +26,9 @@ static void add_heat_row(document *doc, const run_data *run, size_t at) {
     for (size_t backend = 0; backend < run->backend_count; ++backend) {
         const ranked_setup *const best = ranking_find_backend(&order, backend);
         if (best != NULL) {
-            doc_number(doc, best->ratio.value, "%s %s", show_value(best->ratio.value, UNIT_RATIO).text,
-                       run->allocators[best->setup.allocator]);
+            doc_number(
+                doc, best->ratio.value, "%s%s %s", best->tied && figure_has_interval(best->ratio) ? "≈ " : "",
+                show_value(best->ratio.value, UNIT_RATIO).text, run->allocators[best->setup.allocator]);
             fill_by_ratio(doc, best);
         } else if (order.count > 0 && worst_outcome(run, at, backend) == OUTCOME_OK) {
             const estimate floor_ratio =
@@ -45,7 +46,9 @@ void describe_heat_map(document *doc, const run_data *run) {
     doc_heading(doc, "Workloads by backend");
     doc_line(doc,
              "Whole frame time as a multiple of the row's best, with each backend on its fastest allocator. "
-             "Blue is the best or tied with it; the deeper the orange, the slower.");
+             "Blue is the best or within %.0f%% of it; the deeper the orange, the slower. ≈ marks a tie with "
+             "the best.",
+             TIE_MARGIN * 100);
     doc_column(doc, "workload");
     for (size_t backend = 0; backend < run->backend_count; ++backend) {
         doc_column(doc, "%s", run->backends[backend].name);

@@ -139,26 +139,23 @@ static void group_cases(run_data *run) {
 }
 
 static bool read_contents(run_data *run, problem *why) {
-    json_int_t format = 0;
-    json_int_t rounds = 0;
-    json_error_t error;
-    if (json_unpack_ex(run->plan, &error, 0, "{s:I}", "format", &format) == 0 &&
-        format != RUN_FORMAT_VERSION) {
+    const json_int_t format = json_integer_value(json_object_get(run->plan, "format"));
+    const json_int_t rounds = json_integer_value(json_object_get(run->plan, "rounds"));
+    if (format < 1) {
+        return problem_set(why, "format must be a whole number, from 1");
+    }
+    if (format != RUN_FORMAT_VERSION) {
         return problem_set(why, "this is format %lld, and this poolbench reads format %d", format,
                            RUN_FORMAT_VERSION);
     }
-    if (json_unpack_ex(run->plan, &error, 0, "{s:I, s:I, s:[], s:[], s:[]}", "format", &format, "rounds",
-                       &rounds, "backends", "allocators", "cases") != 0) {
-        return problem_set(why, "%s", error.text);
-    }
     if (rounds < 1 || rounds > LIMIT_ROUNDS) {
-        return problem_set(why, "rounds must be from 1 to %d", LIMIT_ROUNDS);
+        return problem_set(why, "rounds must be a whole number from 1 to %d", LIMIT_ROUNDS);
     }
     const size_t backends = json_array_size(json_object_get(run->plan, "backends"));
     const size_t allocators = json_array_size(json_object_get(run->plan, "allocators"));
     const size_t cases = json_array_size(json_object_get(run->plan, "cases"));
     if (backends == 0 || allocators == 0 || cases == 0) {
-        return problem_set(why, "a run needs a backend, an allocator and a case");
+        return problem_set(why, "backends, allocators and cases must each be a list that is not empty");
     }
     /* Twice the limit, as this counts the floor on allocators that it does not run on. */
     if ((double)rounds * (double)backends * (double)allocators * (double)cases > 2.0 * LIMIT_MEASUREMENTS) {
@@ -181,15 +178,19 @@ static bool read_contents(run_data *run, problem *why) {
 
 bool plan_read(run_data *run, const char *path, problem *why) {
     struct stat file;
-    if (stat(path, &file) != 0) {
+    if (stat(path, &file) == 0 && (!S_ISREG(file.st_mode) || file.st_size > PLAN_BYTES_LIMIT)) {
+        return problem_at(why, path, 0, "not a file of at most %d MB", PLAN_BYTES_LIMIT >> 20);
+    }
+    FILE *const in = fopen(path, "re");
+    if (in == NULL) {
         return problem_at(why, path, 0, "%s; a run's folder is one that poolbench sweep wrote",
                           strerror(errno));
     }
-    if (!S_ISREG(file.st_mode) || file.st_size > PLAN_BYTES_LIMIT) {
-        return problem_at(why, path, 0, "not a file of at most %d MB", PLAN_BYTES_LIMIT >> 20);
-    }
+    char start[4] = "";
+    fseek(in, fgets(start, sizeof start, in) != NULL ? (long)mark_length(start) : 0, SEEK_SET);
     json_error_t error;
-    run->plan = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
+    run->plan = json_loadf(in, JSON_REJECT_DUPLICATES, &error);
+    fclose(in);
     if (run->plan == NULL) {
         return problem_at(why, path, error.line > 0 ? (size_t)error.line : 0, "not JSON in plain UTF-8: %s",
                           error.text);

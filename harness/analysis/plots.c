@@ -103,18 +103,29 @@ static void add_tail(plot *made, const case_plot *self, size_t case_index, setup
     }
 }
 
+/* NaN past the line's end. */
+static double greatest_in_span(const number_list *line, size_t first, size_t span) {
+    double greatest = NAN;
+    for (size_t index = first; index < line->count && index < first + span; ++index) {
+        greatest = fmax(greatest, line->values[index]);
+    }
+    return greatest;
+}
+
 static void add_timeline(plot *made, const case_plot *self, size_t case_index, setup best) {
     const run_cell *const cell = run_cell_at(made->gallery->run, case_index, best);
     const number_list *const line = self->line(&cell->timeline);
     const size_t span = (line->count + MOST_LINE_POINTS - 1) / MOST_LINE_POINTS;
+    double before = NAN;
     for (size_t first = 0; cell->outcome == OUTCOME_OK && first < line->count; first += span) {
-        double greatest = 0;
-        for (size_t index = first; index < first + span && index < line->count; ++index) {
-            greatest = fmax(greatest, line->values[index]);
+        const double here = greatest_in_span(line, first, span);
+        const bool is_inside_flat = here == before && here == greatest_in_span(line, first + span, span);
+        if (!is_inside_flat) {
+            plot_add(made, (plot_point){.x = cell->timeline.frame.values[first],
+                                        .y = {here / self->unit, NAN, NAN},
+                                        .backend = best.backend});
         }
-        plot_add(made, (plot_point){.x = cell->timeline.frame.values[first],
-                                    .y = {greatest / self->unit, NAN, NAN},
-                                    .backend = best.backend});
+        before = here;
     }
 }
 
@@ -124,6 +135,10 @@ static const number_list *frame_line(const run_timeline *timeline) {
 
 static const number_list *resident_line(const run_timeline *timeline) {
     return &timeline->rss_bytes;
+}
+
+static const number_list *held_line(const run_timeline *timeline) {
+    return &timeline->held_bytes;
 }
 
 #define ON_BEST_ALLOCATOR "Each backend on its fastest allocator"
@@ -136,10 +151,12 @@ static const case_plot case_plots[] = {
      "million creates / s", 1e6, add_bars, METRIC_THROUGHPUT, NULL},
     {"tails", "curves", "Frame-time tails", ON_BEST_ALLOCATOR ", over all rounds", "", "µs (log scale)", 1e3,
      add_tail, METRIC_FRAME, NULL},
-    {"timeline", "timeline", "Frame timeline", ON_BEST_ALLOCATOR ", in the first round", "frame", "µs", 1e3,
-     add_timeline, METRIC_FRAME, frame_line},
-    {"memory", "timeline", "Resident memory against time", ON_BEST_ALLOCATOR ", in the first round", "frame",
+    {"timeline", "timeline", "Frame timeline", ON_BEST_ALLOCATOR ", in the first round", "frame",
+     "µs (log scale)", 1e3, add_timeline, METRIC_FRAME, frame_line},
+    {"memory", "memory", "Resident memory against time", ON_BEST_ALLOCATOR ", in the first round", "frame",
      "MB", MEGABYTE, add_timeline, METRIC_MEMORY, resident_line},
+    {"held", "memory", "Memory that the backend holds", ON_BEST_ALLOCATOR ", in the first round", "frame",
+     "MB", MEGABYTE, add_timeline, METRIC_MEMORY, held_line},
 };
 
 static void add_case_panel(plot *made, const case_plot *kind, size_t case_index) {

@@ -4,8 +4,15 @@
 
 #include "harness/analysis/run.h"
 
+#include <string.h>
+
 /* Makes control characters '?', in place, and returns `text`. */
 char *make_printable(char *text);
+
+/* The length of the byte-order mark that starts `text`, or 0. */
+static inline size_t mark_length(const char *text) {
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
 
 /* Fills in all but the samples and cells. */
 bool plan_read(run_data *run, const char *path, problem *why);

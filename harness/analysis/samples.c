@@ -127,7 +127,9 @@ static bool read_measurement(run_data *run, const json_t *line, problem *why) {
 }
 
 static bool read_line(run_data *run, const char *text, size_t length, problem *why) {
-    if (strspn(text, " \t\r") == length) {
+    length -= mark_length(text);
+    text += mark_length(text);
+    if (strspn(text, " \t") == length) {
         return true;
     }
     json_error_t error;
@@ -148,8 +150,11 @@ bool samples_read(run_data *run, const char *path, problem *why) {
     size_t length = 0;
     size_t number = 1;
     bool good = true;
-    for (int byte = gzgetc(file); good && byte != -1; byte = gzgetc(file)) {
-        if (byte == '\n') {
+    for (int byte = gzgetc(file), last = 0; good && byte != -1; last = byte, byte = gzgetc(file)) {
+        if (byte == '\n' && last == '\r') {
+            continue;
+        }
+        if (byte == '\n' || byte == '\r') {
             text[length] = '\0';
             good = read_line(run, text, length, why) || problem_at(why, path, number, "%s", why->text);
             length = 0;

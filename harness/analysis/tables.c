@@ -16,7 +16,7 @@ static void add_cell_row(document *doc, const run_data *run, size_t case_index, 
 void describe_case(document *doc, const run_data *run, size_t case_index) {
     const json_t *const entry = json_array_get(json_object_get(run->shown, "cases"), case_index);
     const json_t *const recorded_frame = json_object_get(entry, "recorded_frame_ns");
-    doc_line(doc, "%s (%s frames a process, after %s to warm up.)",
+    doc_line(doc, "%s (%s frames a process, after %s to warm up)",
              show_json(json_object_get(entry, "description")).text,
              show_json(json_object_get(entry, "frames")).text,
              show_json(json_object_get(entry, "warmup_frames")).text);

@@ -41,3 +41,12 @@ set tics nomirror out scale 0.4 textcolor rgb ink
 set style fill solid noborder
 set style line 1 linecolor rgb '#e4e4e4'
 unset key
+
+# Axes for panel p, as commands for eval.
+linear_y = "set yrange [0:greatest_y[p] * 1.05]; "
+log_y = "set logscale y; set yrange [least_y[p] / 1.5:greatest_y[p] * 1.5]; set ytics ('0.001' 0.001); \
+steps = greatest_y[p] > 300 * least_y[p] ? '1' : '1 2 5'; \
+set for [e = -2:12] for [m in steps] ytics add (sprintf('%.12g', m * 10.0**e) m * 10.0**e); "
+frames_x = "span = greatest_x[p] - least_x[p] + 1; decade = 10**floor(log10(span)); \
+set xtics span > 5 * decade ? 2 * decade : span > 2 * decade || decade < 10 ? decade : decade / 2; \
+set xrange [least_x[p]:least_x[p] + span]; "

@@ -5,7 +5,7 @@
 
 simulate run 1 6 2 0 0 0
 exits 0 poolbench recommend run
-has out 'Take paged on mimalloc.' 'it is 2.42x' 'saves 880 µs' 'Memory price: 1.25x' 'Finalizer order changes' \
+has out 'Take paged on mimalloc.' 'mimalloc is 2.42x' 'saves 880 µs' 'Memory price: 1.25x' 'Finalizer order changes' \
     'This holds for Simulated CPU'
 has_line out 'the allocator alone +vector on mimalloc +1.21x'
 has_line out 'the pool file +vector_keep on mimalloc'

@@ -29,3 +29,21 @@ lose() {
 has_line() {
     grep -qE -- "$2" "$1" || fail "$1 has no line like '$2': $(head -c 3000 "$1")"
 }
+
+# browse REPORT EXPRESSION: opens a copy of the report, alone, in headless Chromium. Leaves "found: " and the value of
+# the JavaScript expression in the file out. There, `plots` counts the images that could be shown.
+browse() {
+    cat "$1" - >page.html <<END
+<script>
+addEventListener('load', () => {
+  const plots = [...document.images].filter(image => image.naturalWidth > 0).length;
+  document.body.textContent = 'found: ' + ($2);
+});
+</script>
+END
+    set --
+    [ "$(id -u)" -ne 0 ] || set -- --no-sandbox
+    exits 0 timeout 120 chromium --headless --disable-gpu --disable-quic --no-first-run \
+        --disable-background-networking --disable-component-update --disable-sync \
+        --user-data-dir="$scratch/profile" "$@" --dump-dom "file://$scratch/page.html"
+}

@@ -21,7 +21,7 @@ exits 0 poolbench report -- "-it's a \$run"
 mv "./-it's a \$run" run
 [ ! -s err ] || fail "gnuplot complained: $(cat err)"
 [ -z "$(find . "$BUILD_DIR/plots" -name ran)" ] || fail 'a name was run'
-[ "$(find run -type f | wc -l)" -eq 14 ] || fail "unexpected files: $(find run)"
+[ "$(find run -type f | wc -l)" -eq 15 ] || fail "unexpected files: $(find run)"
 
 lacks out "$(printf '\033')"
 has out 'Take @größe_%s%n{/x} on mimalloc.'
@@ -36,6 +36,7 @@ has run/report.html '&#60;script&#62;alert(1)' "--workload '=1+1,&#34;x'"
 for plot in run/plots/*.svg; do
     lacks "$plot" '<script>'
     has "$plot" '@größe_%s%n' "\$(:>ran)"
-    rsvg-convert "$plot" >picture.png || fail "$plot is not valid SVG"
 done
 has run/plots/drain.svg '&lt;script>alert(1)' '=1+1,' '?&lt;b>'
+browse run/report.html "plots + ' plots, ' + document.scripts.length + ' scripts'"
+has out 'found: 10 plots, 2 scripts'

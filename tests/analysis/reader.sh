@@ -3,6 +3,12 @@
 # shellcheck source=tests/analysis/lib.sh
 . "$SOURCE_DIR/tests/analysis/lib.sh"
 
+# A real sweep's. Its three rounds of this cell took 88664.357, 42348.777 and 48461.285 ns.
+cp -R "$SOURCE_DIR/tests/analysis/format-1" stored
+exits 0 poolbench report stored
+has stored/summary.csv 'temporaries,creates_per_frame=500,vector,glibc,frame_ns,56666.7'
+has stored/plots/timeline.svg slab
+
 simulate run 1 3 1 0 0.02 0
 exits 0 poolbench recommend run --json
 mv out clean
@@ -11,7 +17,10 @@ reads_alike() {
     exits 0 poolbench recommend "$1" --json
     cmp clean out
 }
-edited run saved samples.jsonl 's/$/\r/; G'
+edited run marked run.json '1s/^/\xEF\xBB\xBF/'
+tr '\n' '\r' <run/samples.jsonl >marked/samples.jsonl
+reads_alike marked
+edited run saved samples.jsonl '1s/^/\xEF\xBB\xBF/; s/$/\r/; G'
 reads_alike saved
 gzip saved/samples.jsonl
 reads_alike saved

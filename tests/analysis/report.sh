@@ -11,7 +11,7 @@ has_line out '^ +- +floor'
 has run/summary.csv 'w1,,vector,glibc,frame_ns,2000000,2000000,2000000' 'w0,,floor,glibc,drain_ns,75000,' \
     'w0,,vector,glibc,creates_per_s,2000000,' 'w0,size=64;retained=10%,arena,glibc,peak_rss_bytes,31457280,' \
     'w0,,vector,glibc,page_faults,0,0,0' frame_p99_ns drain_p99_ns drain_max_ns
-for plot in overview frame drain throughput tails timeline memory varied-1 varied-2; do
+for plot in overview frame drain throughput tails timeline memory held varied-1 varied-2; do
     has "run/plots/$plot.svg" '</svg>' vector_keep
 done
 has run/report.html 'Who wins w0, by size and retained' 'paged by 1.40x' 'poolbench sweep --workload w0'

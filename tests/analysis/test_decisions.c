@@ -52,6 +52,23 @@ static void a_sure_difference_within_the_margin_is_a_tie(void **state) {
     assert_int_equal(times_separated(two_backends(close, 1, 1, 0)), 0);
 }
 
+static void the_cheapest_tie_is_offered(void **state) {
+    (void)state;
+    const simulated_backend backends[] = {
+        {"today", "pool file", 2, 1}, {"hungry", "allocation", 1, 3}, {"lean", "allocation", 1.02, 1}};
+    run_data run = simulation_load(&(simulation){.rounds = 6,
+                                                 .backends = backends,
+                                                 .backend_count = 3,
+                                                 .allocator_count = 2,
+                                                 .allocator_step = 0.005,
+                                                 .workload_count = 1});
+    advice given = advise_by_default(&run);
+    assert_true(setup_equals(given.winner.place->setup, (setup){1, 1}));
+    assert_true(setup_equals(given.cheapest_tie.place->setup, (setup){2, 0}));
+    advice_free(&given);
+    run_free(&run);
+}
+
 static void more_comparisons_need_more_evidence(void **state) {
     (void)state;
     double ratios[] = {0.02, 0.06, 0.08, 0.12, 0.14, 0.2};
@@ -146,6 +163,7 @@ int main(void) {
         cmocka_unit_test(equals_are_tied),
         cmocka_unit_test(a_slowed_backend_is_not_tied),
         cmocka_unit_test(a_sure_difference_within_the_margin_is_a_tie),
+        cmocka_unit_test(the_cheapest_tie_is_offered),
         cmocka_unit_test(more_comparisons_need_more_evidence),
         cmocka_unit_test(a_slower_machine_is_no_regression),
         cmocka_unit_test(slower_against_the_floor_is_a_regression),
