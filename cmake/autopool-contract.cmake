@@ -16,7 +16,7 @@ function(autopool_add_contract name)
     endif()
     foreach(variant ${name} ${name}_checked)
         add_executable(contract_${variant} ${suite}/main.c)
-        target_compile_definitions(contract_${variant} PRIVATE
+        target_compile_definitions(contract_${variant} PRIVATE CONTRACT_BACKEND="${name}"
                                    CONTRACT_CHECKED_BUILD=$<STREQUAL:${variant},${name}_checked>)
         target_link_libraries(contract_${variant} PRIVATE autopool_contract autopool::${variant})
         add_test(NAME contract_${variant} COMMAND contract_${variant})

@@ -14,6 +14,7 @@ _Noreturn void check_failed(const char *file, int line, const char *condition);
 typedef struct contract_options {
     uint64_t steps; /* of a case that can run for any length; 0 for its default */
     uint64_t seed;
+    const char *backend; /* as the build names it */
     bool checked_build;
 } contract_options;
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-contract_options options = {.seed = 1, .checked_build = CONTRACT_CHECKED_BUILD};
+contract_options options = {.seed = 1, .backend = CONTRACT_BACKEND, .checked_build = CONTRACT_CHECKED_BUILD};
 
 static const char *wanted;
 static size_t cases_run;

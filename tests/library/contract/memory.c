@@ -14,7 +14,8 @@ static const autopool_class sprite = {"Sprite", 200, NULL};
 static size_t bytes_held(const autopool *pool) {
     const size_t claimed = autopool_bytes_held(pool);
     const size_t taken = allocator_now().bytes;
-    CHECK(options.checked_build || (claimed <= taken + taken / 4 && taken <= claimed + claimed / 4 + 4096));
+    CHECK(options.checked_build ||
+          (claimed <= taken + taken / 4 && taken <= claimed + claimed / 4 + SLACK_BYTES));
     return claimed;
 }
 

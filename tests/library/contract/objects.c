@@ -3,12 +3,13 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const autopool_class plain = {"Plain", 24, NULL};
 
 static void describes_itself(autopool *pool) {
     const autopool_description about = autopool_describe();
-    CHECK(about.name != NULL && about.name[0] != '\0');
+    CHECK(about.name != NULL && strcmp(about.name, options.backend) == 0);
     CHECK(about.summary != NULL && about.drain_order != NULL);
     CHECK(about.header_bytes % AUTOPOOL_ALIGNMENT == 0);
     CHECK(autopool_depth(pool) == 1 && !autopool_is_draining(pool));
