@@ -9,5 +9,5 @@ foreach(backend ${backends})
     unit_test(trace_property_${backend} property_test.c trace_test_player autopool::${backend}_checked)
 endforeach()
 
-script_test(trace_commands commands.sh ${backends})
+script_test(trace_commands commands.sh sanitizers=${POOLBENCH_SANITIZE} ${backends})
 fuzz_target(trace fuzz_trace.c trace_test_player autopool::vector_checked)

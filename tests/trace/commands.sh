@@ -1,7 +1,10 @@
 #!/bin/sh
-# replay, inspect and sweep on traces, through the driver. The arguments are the backends.
+# replay, inspect and sweep on traces, through the driver.
+# Usage: commands.sh sanitizers=[LIST] BACKEND...
 # shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
+sanitizers=${1#sanitizers=}
+shift
 
 # The unit tests hold the other backends between these two.
 for trace in "$SOURCE_DIR"/tests/conformance/*.trace; do
@@ -47,6 +50,9 @@ cmp game.ini kept.ini || fail 'inspect overwrote a file'
 exits 2 poolbench inspect
 exits 0 poolbench inspect --help
 has out Examples
+
+# A sanitizer serves malloc itself, so a sweep rightly refuses to measure under one.
+[ -z "$sanitizers" ] || exit 0
 
 # A sweep fails unless all backends agree on the checksum.
 cp "$SOURCE_DIR/tests/conformance/random-reentrant.trace" .
