@@ -92,7 +92,7 @@ public:
 
 private:
     Point eachFrame_;
-    std::array<char, 48> path_{};
+    [[maybe_unused]] std::array<char, 48> path_{};
 };
 
 class CallFunc : public Action {
@@ -102,7 +102,7 @@ public:
 
 private:
     std::function<void(Node &)> call_;
-    std::array<char, 32> selector_{};
+    [[maybe_unused]] std::array<char, 32> selector_{};
 };
 
 // A sequence of k actions is k - 1 of these.
@@ -116,7 +116,7 @@ public:
 private:
     std::array<Action *, 2> parts_{};
     std::size_t current_ = 0;
-    std::array<char, 8> split_{};
+    [[maybe_unused]] std::array<char, 8> split_{};
 };
 
 class Node : public Ref {
@@ -140,7 +140,7 @@ private:
     Node *parent_ = nullptr;
     Action *action_ = nullptr;
     Array children_;
-    std::array<char, 640> transforms_{};
+    [[maybe_unused]] std::array<char, 640> transforms_{};
 };
 
 class Sprite : public Node {
@@ -152,7 +152,7 @@ public:
 
 private:
     Texture *texture_ = nullptr;
-    std::array<char, 600> geometry_{};
+    [[maybe_unused]] std::array<char, 600> geometry_{};
 };
 
 class Label : public Node {
@@ -163,7 +163,7 @@ public:
 
 private:
     std::string text_;
-    std::array<char, 1008> layout_{};
+    [[maybe_unused]] std::array<char, 1008> layout_{};
 };
 
 // Made on the stack.

@@ -10,7 +10,7 @@ class Scoreboard;
 
 class Shooter {
 public:
-    Shooter() = default;
+    Shooter() = default; // NOLINT(cert-msc32-c,cert-msc51-cpp): the game must repeat
     Shooter(const Shooter &) = delete;
     Shooter &operator=(const Shooter &) = delete;
     ~Shooter() { endLevel(); }
@@ -34,7 +34,7 @@ private:
     void collide();
     void explode(engine::Node &enemy);
 
-    std::minstd_rand random_; // NOLINT(cert-msc32-c,cert-msc51-cpp): the game must repeat
+    std::minstd_rand random_;
     std::array<engine::Texture *, PICTURES> textures_{};
     engine::Node *scene_ = nullptr;
     engine::Node *enemies_ = nullptr;

@@ -233,25 +233,25 @@ public:
 
     // A copy is a new object with count 1, and assignment leaves the count alone.
     Ref() noexcept
-        : counter_(detail::claim_allocation(reinterpret_cast<std::uintptr_t>(this)) ? BACKEND : SELF) {}
+        : state_(detail::claim_allocation(reinterpret_cast<std::uintptr_t>(this)) ? BACKEND + 1 : SELF + 1) {}
     Ref(const Ref &) noexcept : Ref() {}
     Ref &operator=(const Ref &) noexcept { return *this; } // NOLINT(cert-oop54-cpp): nothing is assigned
     virtual ~Ref() = default;
 
     void retain() noexcept {
-        if (counter_ == SELF || (counter_ == BACKEND && held_ != 0)) {
-            held_ += 1;
+        if (counter() == SELF || (counter() == BACKEND && held() != 0)) {
+            state_ += 1;
             return;
         }
         autopool_retain(detail::pool_for("retain", this), this);
-        held_ = 1;
+        state_ = BACKEND + 1;
     }
 
     void release() noexcept {
-        if (held_ > 1 && (counter_ == BACKEND || counter_ == SELF)) {
-            held_ -= 1;
-        } else if (AUTOPOOL_REF_LIKELY(counter_ != SELF)) {
-            held_ = 0;
+        if (held() > 1 && (counter() == BACKEND || counter() == SELF)) {
+            state_ -= 1;
+        } else if (AUTOPOOL_REF_LIKELY(counter() != SELF)) {
+            state_ = BACKEND;
             autopool_release(detail::pool_for("release", this), this);
         } else {
             releaseLastOwnCount();
@@ -261,9 +261,9 @@ public:
     // Throws std::bad_alloc if the pool cannot grow; the caller then keeps its reference.
     Ref *autorelease() {
         autopool *const pool = detail::pool_for("autorelease", this);
-        if (AUTOPOOL_REF_LIKELY(counter_ == BACKEND && held_ == 1)) {
+        if (AUTOPOOL_REF_LIKELY(state_ == BACKEND + 1)) {
             detail::required(autopool_autorelease(pool, this));
-            held_ = 0;
+            state_ = BACKEND;
         } else {
             autoreleaseOtherwise(pool);
         }
@@ -273,10 +273,10 @@ public:
     // Pending autoreleases are counted, on a thread that has the pool.
     unsigned int getReferenceCount() const noexcept {
         const autopool *const pool = detail::thread().pool;
-        if (counter_ == SELF || pool == nullptr) {
-            return held_;
+        if (counter() == SELF || pool == nullptr) {
+            return held();
         }
-        return static_cast<unsigned int>(autopool_count(pool, this)) + (held_ != 0 ? held_ - 1 : 0);
+        return static_cast<unsigned int>(autopool_count(pool, this)) + (held() != 0 ? held() - 1 : 0);
     }
 
     // For AUTOPOOL_REF_CLASS.
@@ -284,21 +284,26 @@ public:
 
 private:
     // Any other value is a dead object's, and the call goes on to the library for the checked build to name.
-    enum : std::uint32_t { BACKEND = 1, SELF = 2 };
+    enum : std::uint64_t { BACKEND = 0, SELF = std::uint64_t{1} << 32 };
+
+    std::uint64_t counter() const noexcept { return state_ - held(); }
+    // With BACKEND: the references that callers hold, which the backend counts as one between them. So only
+    // the first retain and the last release reach it. With SELF: every reference.
+    std::uint32_t held() const noexcept { return static_cast<std::uint32_t>(state_); }
 
     static void finalizeToken(autopool *, void *token) noexcept {
         Ref *const ref = *static_cast<Ref **>(token);
-        if (ref->counter_ != SELF || ref->held_ == 0) {
+        if (ref->counter() != SELF || ref->held() == 0) {
             detail::fail("drain", ref, "over-release: the object died while it was in a pool");
         }
-        if (--ref->held_ == 0) {
+        if (--ref->state_ == SELF) {
             delete ref;
         }
     }
 
     // Holds one of this object's references. NULL when out of memory.
     void *newToken(autopool *pool) noexcept {
-        static const autopool_class type = {"Ref token", sizeof(Ref *), &finalizeToken};
+        static const autopool_class type = {"Ref token", sizeof(void *), &finalizeToken};
         void *const token = autopool_new(pool, &type);
         if (token != nullptr) {
             *static_cast<Ref **>(token) = this;
@@ -308,20 +313,20 @@ private:
 
     // Through a token where there is a pool, so that the depth guard covers chains of these too.
     __attribute__((noinline)) void releaseLastOwnCount() noexcept {
-        if (held_ == 0) {
+        if (held() == 0) {
             detail::fail("release", this, "dead object: its destructor is running");
         }
         autopool *const pool = detail::thread().pool;
         if (void *const token = pool != nullptr ? newToken(pool) : nullptr) {
             autopool_release(pool, token);
         } else {
-            held_ = 0;
+            state_ = SELF;
             delete this;
         }
     }
 
     __attribute__((noinline)) void autoreleaseOtherwise(autopool *pool) {
-        if (counter_ == SELF) {
+        if (counter() == SELF) {
             void *const token = detail::required(newToken(pool));
             if (autopool_autorelease(pool, token) == nullptr) {
                 autopool_discard(pool, token);
@@ -330,16 +335,14 @@ private:
             return;
         }
         detail::required(autopool_autorelease(pool, this));
-        if (held_ != 0) {
+        if (held() != 0) {
             autopool_retain(pool, this);
-            held_ -= 1;
+            state_ -= 1;
         }
     }
 
-    // With BACKEND: the references that callers hold, which the backend counts as one between them. So only
-    // the first retain and the last release reach it. With SELF: every reference.
-    std::uint32_t held_ = 1;
-    std::uint32_t counter_;
+    // counter() plus held(). As two fields, the fast path's one load of both stalls on their two stores.
+    std::uint64_t state_;
 };
 
 // Opens an autopool and makes it the calling thread's.

@@ -36,7 +36,8 @@ struct Pool {
 class Engine {
 public:
     Engine(bool is_2x, bool wild, std::uint64_t seed, const char *path)
-        : is_2x_(is_2x), wild_(wild), random_{seed}, path_(path), moves_until_start_(below(3) * below(200)) {}
+        : is_2x_(is_2x), wild_(wild), random_{seed}, path_(path),
+          moves_until_start_(below(3) == 0 ? 0 : below(400)) {}
 
     bool play() {
         while (frame_ < FRAMES) {
@@ -123,7 +124,7 @@ private:
         if (!wild_ && below(6) == 0 && !on_loader_) {
             autorelease(make_family());
         }
-        for (std::uint32_t moves = wild_ && !on_loader_ ? below(2) * below(5) : 0; moves > 0; --moves) {
+        for (std::uint32_t moves = wild_ && !on_loader_ && below(2) == 0 ? below(5) : 0; moves > 0; --moves) {
             move();
         }
         if (object->recorded && recording_) {

@@ -84,6 +84,9 @@ template <void (*test)()> void in_pool(void **) {
 
 template <class Type> void lives_by_its_count() {
     Type *const object = new (std::nothrow) Type;
+    if (object == nullptr) {
+        std::abort();
+    }
     assert_int_equal(reinterpret_cast<std::uintptr_t>(object) % alignof(Type), 0);
     const int parts = alive;
     assert_ptr_equal(object->autorelease(), static_cast<Ref *>(object));
@@ -109,7 +112,7 @@ template <class Type> void lives_by_its_count() {
     Ref *const failed_init = new Type;
     failed_init->retain();
     delete failed_init;
-}
+} // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): it does not follow a virtual destructor
 
 void stack_and_member_refs_count_and_are_never_freed() {
     Node local;
