@@ -1,6 +1,7 @@
 #include "harness/analysis/arguments.h"
 
-#include <ctype.h>
+#include "workloads/support/text.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
@@ -68,21 +69,19 @@ static const char *workload_name(const run_data *run, size_t index) {
 
 static bool find_name(const run_data *run, const char *kind, namer *name_of, size_t count, const char *name,
                       size_t *index, problem *why) {
-    problem missing;
-    problem_set(&missing, "%s has no %s '%s'; it has", run->folder, kind, name);
-    const char *separator = " ";
-    for (*index = 0; *index < count; ++*index) {
-        const char *const known = name_of(run, *index);
-        if (known != NULL && strcmp(known, name) == 0) {
-            return true;
-        }
-        if (known != NULL) {
-            problem_append(&missing, "%s%s", separator, known);
-            separator = ", ";
-        }
+    const char **const names = NEW_ARRAY(const char *, count);
+    size_t *const indexes = NEW_ARRAY(size_t, count);
+    size_t named = 0;
+    for (size_t each = 0; each < count; ++each) {
+        names[named] = name_of(run, each);
+        indexes[named] = each;
+        named += names[named] != NULL;
     }
-    *why = missing;
-    return false;
+    const size_t chosen = text_choose(kind, name, names, named, why);
+    *index = indexes[chosen];
+    free(indexes);
+    free(names);
+    return chosen < named || problem_at(why, run->folder, 0, "%s", why->text);
 }
 
 bool argument_backend(const run_data *run, const char *name, size_t *index, problem *why) {
@@ -98,12 +97,6 @@ bool argument_workload(const run_data *run, const char *name, size_t *index, pro
 }
 
 char *argument_next_item(char **list) {
-    char *item = strsep(list, ",");
-    if (item != NULL) {
-        item += strspn(item, " ");
-        for (size_t length = strlen(item); length > 0 && isspace((unsigned char)item[length - 1]); --length) {
-            item[length - 1] = '\0';
-        }
-    }
-    return item;
+    char *const item = strsep(list, ",");
+    return item != NULL ? text_trim(item) : NULL;
 }

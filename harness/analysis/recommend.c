@@ -3,9 +3,9 @@
 #include "harness/analysis/arguments.h"
 #include "harness/analysis/commands.h"
 #include "workloads/support/quantity.h"
+#include "workloads/support/text.h"
 
 #include <string.h>
-#include <strings.h>
 
 static const struct argp_option options[] = {
     {"goal", 'g', "GOAL", 0, "What matters: frame (the default), tail or memory", 0},
@@ -21,17 +21,13 @@ static const struct argp_option options[] = {
 };
 
 static bool read_goal(wishes *wanted, const char *text, problem *why) {
-    for (const goal *known = goals; known < goals + GOAL_COUNT; ++known) {
-        if (strcasecmp(text, known->name) == 0) {
-            wanted->goal = known;
-            return true;
-        }
+    const char *names[GOAL_COUNT];
+    for (size_t index = 0; index < GOAL_COUNT; ++index) {
+        names[index] = goals[index].name;
     }
-    problem_set(why, "there is no goal '%s'; there are", text);
-    for (const goal *known = goals; known < goals + GOAL_COUNT; ++known) {
-        problem_append(why, "%s %s", known > goals ? "," : "", known->name);
-    }
-    return false;
+    const size_t chosen = text_choose("goal", text, names, GOAL_COUNT, why);
+    wanted->goal = &goals[chosen];
+    return chosen < GOAL_COUNT;
 }
 
 static bool read_weights(wishes *wanted, const run_data *run, char *list, problem *why) {

@@ -39,10 +39,10 @@ refuses() {
     has err "$wanted"
 }
 refuses 'frame, tail, memory' recommend run --goal speed
-refuses "no workload 'w9'; it has w0, w1" recommend run --weight w9=1
+refuses 'w0, w1' recommend run --weight w9=1
 refuses 'WORKLOAD=N' recommend run --weight w0=0,5
 refuses '--weight' recommend run --weight w0=-1
-refuses "no backend 'floor'" recommend run --today floor
+refuses "backend 'floor'" recommend run --today floor
 refuses 'glibc, jemalloc, mimalloc' recommend run --allocator scudo
 refuses '--max-memory' recommend run --max-memory lots
 refuses 'folder is missing' compare run
