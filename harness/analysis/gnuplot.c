@@ -21,13 +21,21 @@ static const replacement stand_ins[] = {
     {"\xEF\xBF\xBE", "?"}, {"\xEF\xBF\xBF", "?"}, {NULL, NULL},
 };
 
-/* Empty groups, defaults and indentation are a third of gnuplot's SVG. */
+/* Empty groups, defaults and indentation are much of gnuplot's SVG. */
 #define SVG_DEFAULTS " stroke-linecap=\"butt\" stroke-linejoin=\"miter\""
+#define SVG_FAMILY " font-family=\"sans-serif\""
+#define SVG_SIZE " font-size=\"12.00\""
 static const replacement padding[] = {
     {"<g fill=\"none\" color=\"black\" stroke=\"currentColor\" stroke-width=\"1.00\"" SVG_DEFAULTS
      ">\n</g>\n",
      ""},
     {SVG_DEFAULTS, ""},
+    {" color=\"black\"", ""},
+    {" stroke-width=\"1.00\"", ""},
+    {" class=\"gridline\"", ""},
+    {"<svg ", "<svg" SVG_FAMILY SVG_SIZE " "},
+    {SVG_FAMILY, ""},
+    {SVG_SIZE, ""},
     {"\n\t\t", "\n"},
     {"\n\t", "\n"},
     {NULL, NULL},

@@ -13,11 +13,10 @@ typedef struct series_axis {
 
 typedef struct series {
     const run_data *run;
-    const run_case *first;
+    const run_case *first; /* it names the workload and the keys */
     size_t *cases;
-    size_t case_count;
     series_axis *axes;
-    size_t axis_count;
+    size_t case_count, axis_count;
 } series;
 
 typedef struct series_list {
