@@ -18,6 +18,7 @@ using Clock = std::chrono::steady_clock;
 struct Options {
     int frames = 900;
     int recordFrom = 0;
+    int drawBytes = 0;
     const char *trace = nullptr;
     const char *deaths = nullptr;
     bool timed = false;
@@ -46,6 +47,16 @@ bool readCount(std::string_view text, int &count) {
     return result.ec == std::errc() && result.ptr == text.end() && count >= 0;
 }
 
+bool setOption(std::string_view name, const char *value, Options &options) {
+    if (name == "--record" || (name == "--deaths" && obituary::available)) {
+        (name == "--record" ? options.trace : options.deaths) = value;
+        return true;
+    }
+    return (name == "--frames" && readCount(value, options.frames)) ||
+           (name == "--record-from" && readCount(value, options.recordFrom)) ||
+           (name == "--draw-bytes" && readCount(value, options.drawBytes));
+}
+
 bool readOptions(char **arguments, Options &options) {
     for (; *arguments != nullptr; ++arguments) {
         const std::string_view name = *arguments;
@@ -54,12 +65,7 @@ bool readOptions(char **arguments, Options &options) {
             continue;
         }
         const char *const value = *++arguments;
-        if (value != nullptr && name == "--record") {
-            options.trace = value;
-        } else if (value != nullptr && name == "--deaths" && obituary::available) {
-            options.deaths = value;
-        } else if (value == nullptr || (name != "--frames" && name != "--record-from") ||
-                   !readCount(value, name == "--frames" ? options.frames : options.recordFrom)) {
+        if (value == nullptr || !setOption(name, value, options)) {
             return false;
         }
     }
@@ -74,11 +80,20 @@ std::uint64_t mixIn(std::uint64_t checksum, const std::vector<engine::Quad> &qua
     return checksum;
 }
 
+// A real renderer pushes the game's objects out of the cache.
+void touchEachCacheLine(std::vector<unsigned char> &memory) {
+    volatile unsigned char *const bytes = memory.data();
+    for (std::size_t i = 0, size = memory.size(); i < size; i += 64) {
+        bytes[i] = 1;
+    }
+}
+
 // Returns the recorder's complaint, if any.
 const char *play(const Options &options, Times &times) {
     const engine::PoolStack pools;
     Shooter shooter;
     std::vector<engine::Quad> quads;
+    std::vector<unsigned char> renderer(static_cast<std::size_t>(options.drawBytes));
     std::uint64_t checksum = 0;
     for (int frame = 0; frame < options.frames; ++frame) {
         if (options.trace != nullptr && frame == options.recordFrom) {
@@ -94,6 +109,7 @@ const char *play(const Options &options, Times &times) {
         quads.clear();
         shooter.draw(quads);
         checksum = mixIn(checksum, quads);
+        touchEachCacheLine(renderer);
         const Clock::time_point drawn = Clock::now();
         engine::PoolStack::drain();
         times.drain += Clock::now() - drawn;
@@ -120,9 +136,9 @@ void printTime(const char *name, Clock::duration total, int frames) {
 int main(int, char **argv) {
     Options options;
     if (!readOptions(argv + 1, options)) {
-        std::fputs(
-            "usage: game [--frames N] [--time] [--record FILE] [--record-from FRAME] [--deaths FILE]\n",
-            stderr);
+        std::fputs("usage: game [--frames N] [--draw-bytes N] [--time] [--record FILE] [--record-from FRAME] "
+                   "[--deaths FILE]\n",
+                   stderr);
         return 2;
     }
     if (options.deaths != nullptr && (obituary::out = std::fopen(options.deaths, "w")) == nullptr) {

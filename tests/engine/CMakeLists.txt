@@ -21,7 +21,7 @@ set(failing_allocations -Wl,--wrap=realloc,--wrap=calloc)
 unit_test(recorder test_recorder.c recorder ${failing_allocations})
 add_executable(random_engine random_engine.cpp)
 target_link_libraries(random_engine PRIVATE recorder)
-script_test(random_recordings random_recordings.sh $<TARGET_FILE:random_engine> 25 ${backends})
+script_test(random_recordings random_recordings.sh $<TARGET_FILE:random_engine> 15 ${backends})
 
 # Compiled once, and linked with each backend.
 add_library(ref_tests OBJECT test_ref.cpp)

@@ -161,6 +161,35 @@ static void an_object_made_by_a_destructor_has_a_destructor(void **state) {
         "new 1;new 2;finally 1 new 3;finally 1 finally 3 release 2;finally 1 release 3;release 1;drain;");
 }
 
+/* Its maker is dead by then, so no finally line could name it in time. */
+static void an_object_made_two_destructors_deep_is_inlined(void **state) {
+    (void)state;
+    make(a);
+    begin_last_release(a);
+    make(b);
+    begin_last_release(b);
+    make(c);
+    end_last_release(b);
+    begin_last_release(c);
+    make(b);
+    end_last_release(c);
+    end_last_release(a);
+    empty_frame();
+    stop_and_expect("new 1;finally 1 new 2;finally 1 finally 2 new 3;finally 1 release 2;finally 1 release 3;"
+                    "finally 1 new 4;release 1;drain;");
+}
+
+static void starts_inside_a_2x_drain(void **state) {
+    (void)state;
+    create(a);
+    autopool_record_retain(a);
+    autopool_record_release(a); /* the drain's */
+    autopool_record_drain_end();
+    autopool_record_push();
+    empty_frame();
+    stop_and_expect("new 1;retain 1;release 1;push;drain;");
+}
+
 static void follows_2x_through_create_then_release(void **state) {
     (void)state;
     make(a);
@@ -395,6 +424,8 @@ int main(void) {
         RECORDING(marks_frames_with_their_times),
         RECORDING(destructors_become_finally_lines),
         RECORDING(an_object_made_by_a_destructor_has_a_destructor),
+        RECORDING(an_object_made_two_destructors_deep_is_inlined),
+        RECORDING(starts_inside_a_2x_drain),
         RECORDING(follows_2x_through_create_then_release),
         RECORDING(tells_heap_objects_from_other_refs),
         RECORDING(plain_delete_and_reuse_end_an_object),
