@@ -83,10 +83,7 @@ template <void (*test)()> void in_pool(void **) {
 }
 
 template <class Type> void lives_by_its_count() {
-    Type *const object = new (std::nothrow) Type;
-    if (object == nullptr) {
-        std::abort();
-    }
+    Type *const object = new Type;
     assert_int_equal(reinterpret_cast<std::uintptr_t>(object) % alignof(Type), 0);
     const int parts = alive;
     assert_ptr_equal(object->autorelease(), static_cast<Ref *>(object));
@@ -104,7 +101,9 @@ template <class Type> void lives_by_its_count() {
     object->release();
     assert_int_equal(alive, 0);
 
-    (new Type)->autorelease();
+    if (Type *const created = new (std::nothrow) Type) {
+        created->autorelease();
+    }
     assert_int_equal(alive, parts);
     PoolStack::drain();
     assert_int_equal(alive, 0);

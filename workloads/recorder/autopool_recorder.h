@@ -127,21 +127,13 @@ static inline void autopool_record_frame_end(void) {
 #include <time.h>
 #include <unistd.h>
 
-enum {
-    /* What poolbench reads. */
-    APREC_MAX_STEPS = 200000000 / 3, /* each `finally` of a line counts too */
-    APREC_MAX_FRAMES = 2000000,
-    APREC_MAX_OBJECT_BYTES = 64 << 20,
-    APREC_MAX_POOL_DEPTH = 1000,
-    APREC_MAX_NAMED_CLASSES = 65000,
-    /* Short of the depth at which a backend starts to put finalizers off. */
-    APREC_MAX_FINALLY_DEPTH = 200,
-    APREC_MAX_FRAME_EVENTS = 1 << 25,
-    APREC_FRESH_ALLOCATIONS = 64,
-    APREC_PREFETCH_DISTANCE = 16,
-    APREC_NAME_BYTES = 96,
-    APREC_LINE_BYTES = 256
-};
+/* Within what poolbench reads. Each `finally` of a line counts as a step there. */
+enum { APREC_MAX_STEPS = 200000000 / 3, APREC_MAX_FRAMES = 2000000, APREC_MAX_POOL_DEPTH = 1000 };
+enum { APREC_MAX_OBJECT_BYTES = 64 << 20, APREC_MAX_NAMED_CLASSES = 65000, APREC_NAME_BYTES = 96 };
+/* Short of the depth at which a backend starts to put finalizers off. */
+enum { APREC_MAX_FINALLY_DEPTH = 200 };
+enum { APREC_MAX_FRAME_EVENTS = 1 << 25, APREC_FRESH_ALLOCATIONS = 64 };
+enum { APREC_PREFETCH_DISTANCE = 16, APREC_LINE_BYTES = 256 };
 
 /* ---- State ---- */
 
