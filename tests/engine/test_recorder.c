@@ -343,6 +343,23 @@ static void takes_in_other_threads(void **state) {
     assert_int_equal(occurrences("finally"), 0);
 }
 
+/* The log must grow by enough, however full the other thread's events find it. */
+static void takes_in_a_burst_from_another_thread(void **state) {
+    for (size_t retains = 0; retains < 5 * (size_t)OBJECTS; retains += 97) {
+        assert_int_equal(start(state), 0);
+        make(a);
+        for (size_t i = 0; i < retains; ++i) {
+            autopool_record_retain(a);
+        }
+        pthread_t thread;
+        assert_int_equal(pthread_create(&thread, NULL, churn, b), 0);
+        pthread_join(thread, NULL);
+        empty_frame();
+        stop_and_read();
+        assert_int_equal(occurrences("\nrelease "), OBJECTS);
+    }
+}
+
 static void restart(void) {
     frame_with_one_object();
     assert_null(autopool_record_stop());
@@ -435,6 +452,7 @@ int main(void) {
         RECORDING(makes_class_names_fit_the_format),
         RECORDING(rounds_sizes_when_classes_run_out),
         RECORDING(takes_in_other_threads),
+        cmocka_unit_test(takes_in_a_burst_from_another_thread),
         RECORDING(restarts_while_threads_run),
         RECORDING(a_full_disk_leaves_whole_frames),
         cmocka_unit_test(says_so_whichever_allocation_fails),

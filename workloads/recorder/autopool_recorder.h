@@ -281,8 +281,7 @@ static void aprec_fail(const char *cause) {
 #define APREC_APPEND(type, array) ((type *)aprec_append(&(array), sizeof(type), 1))
 
 __attribute__((noinline)) static bool aprec_grow(aprec_array *array, size_t item_bytes, size_t more) {
-    const size_t capacity =
-        2 * array->capacity > more + 64 ? 2 * array->capacity : array->capacity + more + 64;
+    const size_t capacity = array->capacity + (array->capacity > more ? array->capacity : more + 64);
     void *const items =
         capacity < PTRDIFF_MAX / item_bytes ? realloc(array->items, capacity * item_bytes) : NULL;
     if (items != NULL) {
