@@ -7,7 +7,7 @@ endfunction()
 
 # Whatever the build type, since a worker that is built differently from the others would be ranked wrongly.
 function(poolbench_optimise target)
-    target_compile_options(${target} PRIVATE -O3)
+    target_compile_options(${target} PRIVATE -O3 -fno-plt)
     target_compile_definitions(${target} PRIVATE NDEBUG)
     target_compile_features(${target} PRIVATE c_std_11)
     set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON POSITION_INDEPENDENT_CODE ON)

@@ -274,7 +274,7 @@ size_t autopool_depth(const autopool *pool) {
 
 size_t autopool_bytes_held(const autopool *pool) {
     const checked_pool *const self = on_own_thread(pool, __func__, NULL);
-    return self->inner->bytes_held + self->living_bytes;
+    return autopool_core_bytes_held(self->inner) + self->living_bytes;
 }
 
 static void print_proxied_entry(void *out, const void *proxy) {

@@ -10,7 +10,10 @@ enum {
     /* Past this many bins, a new one uses malloc until it has made TRIAL_BYTES in one period, so that a
      * thousand rare classes do not hold a page each. */
     BINS_WITHOUT_TRIAL = 16,
-    TRIAL_BYTES = 8192
+    TRIAL_BYTES = 8192,
+    /* A full group is used again once this part of it is free. Filling each hole as it appears would take the
+     * slow path for nearly every object, and scatter them. */
+    REUSED_ONE_IN = 8
 };
 
 typedef struct slab_bin {
@@ -27,6 +30,7 @@ typedef struct slab_bin {
 
 typedef struct slab {
     autopool pool;
+    void *presumed; /* see entries.h */
     slab_bin *buckets[1 << BUCKET_BITS];
     slab_bin no_bin; /* ends each bucket, so the fast path tests for no NULL */
     size_t bin_count;
@@ -47,13 +51,13 @@ static inline slab_bin **bucket_of(slab *self, const autopool_class *type, size_
 }
 
 static inline bool bin_is_for(const slab_bin *bin, const autopool_class *type, size_t size_key) {
-    return bin->type == type && bin->size_key == size_key;
+    return AUTOPOOL_LIKELY(bin->type == type) && AUTOPOOL_LIKELY(bin->size_key == size_key);
 }
 
 /* The bin, if it is first in its bucket and has a slot at hand. */
 static inline slab_bin *ready_bin(slab *self, const autopool_class *type, size_t size) {
     slab_bin *const bin = *bucket_of(self, type, size_key_of(size));
-    if (AUTOPOOL_LIKELY(bin_is_for(bin, type, size_key_of(size))) && AUTOPOOL_LIKELY(bin->group->free != 0)) {
+    if (bin_is_for(bin, type, size_key_of(size)) && AUTOPOOL_LIKELY(bin->group->free != 0)) {
         return bin;
     }
     return NULL;
@@ -101,14 +105,22 @@ AUTOPOOL_SLOW_PATH static bool add_page(slab *self, slab_bin *bin) {
     return true;
 }
 
-/* The group has got its first free slot, or lost its last object. */
-AUTOPOOL_SLOW_PATH static void open_group(slab *self, const slab_group *group) {
-    if (group->vacant == 0) {
+static inline int32_t room_enough(int32_t slots) {
+    return (slots + REUSED_ONE_IN - 1) / REUSED_ONE_IN;
+}
+
+/* Opens a group that has room enough, and gives back a page that is empty. */
+AUTOPOOL_SLOW_PATH static void review_group(slab *self, slab_group *group) {
+    slab_page *const page = page_of(group);
+    const int32_t slots = slots_in(page, number_of(group));
+    const int32_t room = group->free == UINT64_MAX ? GROUP_SLOTS : count_slots(group->free);
+    if (group == page->bin->group || room < room_enough(slots)) {
+        group->until_review = group == page->bin->group ? INT32_MAX : room_enough(slots) - room;
         return;
     }
-    slab_page *const page = page_of(group);
+    group->until_review = slots - room;
     const uint32_t bit = UINT32_C(1) << number_of(group);
-    if (group->free == group->vacant && (page->busy_groups &= ~bit) == 0) {
+    if (room == slots && (page->busy_groups &= ~bit) == 0) {
         if (page->open_groups != 0) {
             unlist_page(page);
         }
@@ -128,24 +140,25 @@ static inline void poison_slots(const slab_group *group, slot_mask slots) {
     }
 }
 
-/* `slots` is not empty. */
-static inline void free_slots(slab *self, slab_group *group, slot_mask slots) {
+static inline void free_slots(slab *self, slab_group *group, slot_mask slots, int32_t count) {
     poison_slots(group, slots);
-    const slot_mask before = group->free;
-    group->free = before | slots;
-    if (AUTOPOOL_UNLIKELY(before == 0 || group->free == group->vacant)) {
-        open_group(self, group);
+    group->free |= slots;
+    group->doomed |= slots;
+    if (AUTOPOOL_UNLIKELY((group->until_review -= count) <= 0)) {
+        review_group(self, group);
     }
 }
 
 static inline void leave_group(slab *self, slab_bin *bin) {
     slab_group *const group = bin->group;
     bin->group = (slab_group *)(uintptr_t)&no_group;
-    if (group != &no_group) {
-        group->vacant = all_slots(page_of(group), number_of(group));
-        if (group->free != 0) {
-            open_group(self, group);
-        }
+    if (group == &no_group) {
+        return;
+    }
+    if (AUTOPOOL_LIKELY(group->free == 0)) {
+        group->until_review = room_enough(slots_in(page_of(group), number_of(group)));
+    } else {
+        review_group(self, group);
     }
 }
 
@@ -162,7 +175,7 @@ static inline bool next_group(slab *self, slab_bin *bin) {
         unlist_page(page);
     }
     bin->group = group_at(page, number);
-    bin->group->vacant = 0;
+    bin->group->until_review = INT32_MAX;
     return true;
 }
 
@@ -189,23 +202,26 @@ AUTOPOOL_SLOW_PATH static void *allocate_loose(slab *self, const autopool_class 
     return autopool_heap_new(&self->pool, type, size);
 }
 
-AUTOPOOL_SLOW_PATH static void *allocate_slowly(slab *self, const autopool_class *type, size_t size) {
-    if (size > LARGEST_SLOT) {
-        return allocate_loose(self, type, size);
+/* Gives the bin, with a slot at hand, or leaves `ready` alone if the object is to come from malloc. False
+ * when out of memory. */
+static inline bool prepare_bin(slab *self, const autopool_class *type, size_t size, const slab_bin **ready) {
+    if (AUTOPOOL_UNLIKELY(size > LARGEST_SLOT)) {
+        return true;
     }
     const size_t size_key = size_key_of(size != 0 ? size : 1);
     slab_bin *bin = *bucket_of(self, type, size_key);
     while (!bin_is_for(bin, type, size_key) && bin != &self->no_bin) {
         bin = bin->next;
     }
-    if (bin == &self->no_bin && (bin = add_bin(self, type, size_key)) == NULL) {
-        return NULL;
+    if (AUTOPOOL_UNLIKELY(bin == &self->no_bin) && (bin = add_bin(self, type, size_key)) == NULL) {
+        return false;
     }
-    if (bin->trial_bytes >= bin->stride) {
+    if (AUTOPOOL_UNLIKELY(bin->trial_bytes >= bin->stride)) {
         bin->trial_bytes -= bin->stride;
-        return allocate_loose(self, type, size);
+        return true;
     }
-    return bin->group->free != 0 || next_group(self, bin) ? take_slot(bin, size) : NULL;
+    *ready = bin;
+    return bin->group->free != 0 || next_group(self, bin);
 }
 
 /* Forgets the bins without objects; or all, at close. A busy class soon gets its bin back. */

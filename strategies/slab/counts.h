@@ -5,8 +5,8 @@
 #include "pages.h"
 
 AUTOPOOL_SLOW_PATH static void raise_extra(slab_slot slot) {
-    uint32_t *const extra = &rare_of(slot.group)->extra[slot.index];
-    *extra = (slot.group->more & bit_of(slot)) != 0 ? *extra + 1 : 1;
+    uint32_t *const extra = &rare_of(slot.group)->extra[slot.number % GROUP_SLOTS];
+    *extra = is_among(slot, slot.group->more) ? *extra + 1 : 1;
     slot.group->more |= bit_of(slot);
 }
 
@@ -31,7 +31,7 @@ static inline slot_mask lower_counts(slab_group *group, slot_mask slots) {
 
 static inline void retain(void *object) {
     const slab_slot slot = slot_of(object);
-    if (AUTOPOOL_LIKELY((slot.group->twice & bit_of(slot)) == 0)) {
+    if (AUTOPOOL_LIKELY(!is_among(slot, slot.group->twice))) {
         slot.group->twice |= bit_of(slot);
     } else {
         raise_extra(slot);
@@ -40,7 +40,7 @@ static inline void retain(void *object) {
 
 static inline bool drop(void *object) {
     const slab_slot slot = slot_of(object);
-    if ((slot.group->twice & bit_of(slot)) == 0) {
+    if (!is_among(slot, slot.group->twice)) {
         return true;
     }
     lower_counts(slot.group, bit_of(slot));
@@ -50,11 +50,11 @@ static inline bool drop(void *object) {
 static inline size_t count(const void *object) {
     const slab_slot slot = slot_of(object);
     /* A queued object's first reference is the queue's. */
-    const size_t first = (slot.group->queued & bit_of(slot)) == 0;
-    if ((slot.group->more & bit_of(slot)) != 0) {
-        return first + 1 + (size_t)rare_of(slot.group)->extra[slot.index];
+    const size_t first = !is_among(slot, slot.group->queued);
+    if (is_among(slot, slot.group->more)) {
+        return first + 1 + (size_t)rare_of(slot.group)->extra[slot.number % GROUP_SLOTS];
     }
-    return first + ((slot.group->twice & bit_of(slot)) != 0);
+    return first + (is_among(slot, slot.group->twice));
 }
 
 #endif

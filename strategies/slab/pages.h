@@ -16,13 +16,13 @@ typedef uint64_t slot_mask;
 /* One cache line. A live object's count is 1, plus 1 if in `twice`, plus its `extra` if in `more`. */
 typedef struct slab_group {
     _Alignas(AUTOPOOL_BLOCK_FOOTER_BYTES) slot_mask free;
-    slot_mask pooled;      /* these have an entry in `level` */
+    slot_mask doomed;      /* free, or with an entry in `level` */
     autopool_level *level; /* the highest pool with entries here; lower ones are saved in its record */
     char *slots;
     slot_mask twice;
     slot_mask more;
-    slot_mask vacant; /* what `free` is when nothing lives here; 0 while a bin allocates from the group */
-    slot_mask queued; /* behind the depth guard */
+    slot_mask queued;     /* behind the depth guard */
+    int32_t until_review; /* so many more frees, and it has room enough to use again, or is empty */
 } slab_group;
 
 /* The part of a group that most objects never need. Never initialised: masks say what is valid. */
@@ -33,10 +33,10 @@ typedef struct slab_rare {
 
 typedef struct slab_page {
     autopool_block block;
-    uint32_t reciprocal; /* 2^32 / stride, rounded up: exact for offsets within a block */
-    uint32_t stride;
     uint32_t slot_count;
-    uint32_t open_groups; /* a bit for each with a free slot, but for the one that the bin allocates from */
+    uint64_t reciprocal; /* 2^32 / stride, rounded up: exact for offsets within a block */
+    uint32_t stride;
+    uint32_t open_groups; /* a bit for each with room enough, but for the one that the bin allocates from */
     uint32_t busy_groups; /* a bit for each with a live object, and for that one */
     const autopool_class *type;
     struct slab_bin *bin;
@@ -49,15 +49,24 @@ _Static_assert(AUTOPOOL_BLOCK_BYTES / SLOT_STEP / GROUP_SLOTS <= 32, "a page's g
 
 typedef struct slab_slot {
     slab_group *group;
-    uint32_t index;
+    uint32_t number; /* in the page */
 } slab_slot;
 
 static inline uint32_t first_slot(slot_mask slots) {
     return (uint32_t)__builtin_ctzll(slots);
 }
 
+static inline int32_t count_slots(slot_mask slots) {
+    return __builtin_popcountll(slots);
+}
+
 static inline slot_mask bit_of(slab_slot slot) {
-    return (slot_mask)1 << slot.index;
+    return (slot_mask)1 << slot.number % GROUP_SLOTS;
+}
+
+/* Written as a shift, since that compiles to one bit test. */
+static inline bool is_among(slab_slot slot, slot_mask slots) {
+    return (slots >> slot.number % GROUP_SLOTS & 1) != 0;
 }
 
 static inline slab_page *page_of(const void *address) {
@@ -83,17 +92,19 @@ static inline slab_rare *rare_of(const slab_group *group) {
 
 static inline slab_slot slot_of(const void *object) {
     slab_page *const page = page_of(object);
-    const uint32_t number = (uint32_t)(((uint64_t)(uint16_t)(uintptr_t)object * page->reciprocal) >> 32);
-    return (slab_slot){group_at(page, number / GROUP_SLOTS), number % GROUP_SLOTS};
+    const uint64_t number = ((uint16_t)(uintptr_t)object * page->reciprocal) >> 32;
+    char *const group = (char *)group_at(page, 0) - (number & ~(uint64_t)(GROUP_SLOTS - 1));
+    return (slab_slot){(slab_group *)(void *)group, (uint32_t)number};
 }
 
 static inline void *first_object(const slab_group *group, slot_mask slots, uint32_t stride) {
-    return group->slots + (size_t)first_slot(slots) * stride;
+    const uint32_t offset = first_slot(slots) * stride;
+    return group->slots + offset;
 }
 
-static inline slot_mask all_slots(const slab_page *page, uint32_t number) {
+static inline int32_t slots_in(const slab_page *page, uint32_t number) {
     const uint32_t from_here = page->slot_count - number * GROUP_SLOTS;
-    return from_here >= GROUP_SLOTS ? UINT64_MAX : ((slot_mask)1 << from_here) - 1;
+    return from_here < GROUP_SLOTS ? (int32_t)from_here : GROUP_SLOTS;
 }
 
 static inline uint32_t slots_per_page(uint32_t stride) {
@@ -111,9 +122,9 @@ static inline void page_empty_groups(slab_page *page) {
     const size_t overhead = groups * (sizeof(slab_group) + sizeof(slab_rare));
     AUTOPOOL_UNPOISON((char *)page - overhead, overhead);
     for (uint32_t number = 0; number < groups; ++number) {
-        const slot_mask all = all_slots(page, number);
+        const slot_mask all = UINT64_MAX >> (GROUP_SLOTS - slots_in(page, number));
         char *const slots = autopool_block_start(page) + (size_t)number * GROUP_SLOTS * page->stride;
-        *group_at(page, number) = (slab_group){.free = all, .slots = slots, .vacant = all};
+        *group_at(page, number) = (slab_group){.free = all, .doomed = all, .slots = slots};
     }
     page->open_groups = UINT32_MAX >> (32 - groups);
     page->busy_groups = 0;
@@ -123,7 +134,7 @@ static inline size_t page_alive(void *footer) {
     slab_page *const page = footer;
     size_t alive = page->slot_count;
     for (uint32_t number = 0; number < groups_for(page->slot_count); ++number) {
-        alive -= (size_t)__builtin_popcountll(group_at(page, number)->free);
+        alive -= (size_t)count_slots(group_at(page, number)->free);
     }
     return alive;
 }

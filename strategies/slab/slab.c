@@ -1,81 +1,7 @@
 /* An autorelease sets the object's bit in its group, and a pool lists groups, not objects. So a drain frees
  * the dead 64 at a time, and reads an object only to finalize it. docs/backends.md tells the whole design. */
-#include "bins.h"
 #include "counts.h"
-
-/* A group with entries in this pool, and those that it had in a lower one. */
-typedef struct slab_record {
-    slab_group *group;
-    slot_mask saved_pooled;
-    autopool_level *saved_level;
-} slab_record;
-
-typedef struct slab_level {
-    autopool_array_level loose; /* objects from malloc, and second entries for one slot */
-    slab_record *records;
-    size_t record_count;
-    size_t record_capacity;
-} slab_level;
-
-static inline void *allocate(autopool *pool, const autopool_class *type, size_t size) {
-    const slab_bin *const bin = ready_bin((slab *)pool, type, size);
-    return bin != NULL ? take_slot(bin, size) : allocate_slowly((slab *)pool, type, size);
-}
-
-AUTOPOOL_SLOW_PATH static bool grow_records(autopool *pool, slab_level *level) {
-    const size_t capacity = 2 * level->record_capacity + 8;
-    slab_record *const records = autopool_memory_resize(
-        pool, level->records, level->record_capacity * sizeof *records, capacity * sizeof *records);
-    if (records == NULL) {
-        return false;
-    }
-    level->records = records;
-    level->record_capacity = capacity;
-    return true;
-}
-
-AUTOPOOL_SLOW_PATH static bool add_group(autopool *pool, slab_group *group, slot_mask bit) {
-    slab_level *const level = (slab_level *)pool->top;
-    if (level->record_count == level->record_capacity && !grow_records(pool, level)) {
-        return false;
-    }
-    level->records[level->record_count++] = (slab_record){group, group->pooled, group->level};
-    group->level = pool->top;
-    group->pooled = bit;
-    return true;
-}
-
-AUTOPOOL_SLOW_PATH static bool add_loose(autopool *pool, void *object) {
-    return autopool_array_add(pool, object);
-}
-
-static inline bool add(autopool *pool, void *object) {
-    if (!autopool_is_headerless(object)) {
-        return add_loose(pool, object);
-    }
-    const slab_slot slot = slot_of(object);
-    if (AUTOPOOL_UNLIKELY(slot.group->level != pool->top)) {
-        return add_group(pool, slot.group, bit_of(slot));
-    }
-    if (AUTOPOOL_UNLIKELY((slot.group->pooled & bit_of(slot)) != 0)) {
-        return add_loose(pool, object);
-    }
-    slot.group->pooled |= bit_of(slot);
-    return true;
-}
-
-AUTOPOOL_SLOW_PATH static void *create_slowly(autopool *pool, const autopool_class *type) {
-    return autopool_core_new_then_add(pool, type);
-}
-
-static inline void *create(autopool *pool, const autopool_class *type) {
-    const slab_bin *const bin = ready_bin((slab *)pool, type, type->size);
-    if (bin == NULL || AUTOPOOL_UNLIKELY(bin->group->level != pool->top)) {
-        return create_slowly(pool, type);
-    }
-    bin->group->pooled |= bin->group->free & -bin->group->free;
-    return take_slot(bin, type->size);
-}
+#include "entries.h"
 
 static inline const autopool_class *class_of(const void *object) {
     return page_of(object)->type;
@@ -95,17 +21,20 @@ static void unqueue(slab *self, slab_group *group, slot_mask bit) {
 AUTOPOOL_SLOW_PATH static void forget_references(slab *self, slab_slot slot) {
     slot.group->twice &= ~bit_of(slot);
     slot.group->more &= ~bit_of(slot);
-    if ((slot.group->queued & bit_of(slot)) != 0) {
+    if (is_among(slot, slot.group->queued)) {
         unqueue(self, slot.group, bit_of(slot));
     }
 }
 
 static inline void free_object(autopool *pool, void *object) {
+    if (object == ((slab *)pool)->presumed) {
+        ((slab *)pool)->presumed = NULL;
+    }
     const slab_slot slot = slot_of(object);
-    if (AUTOPOOL_UNLIKELY((slot.group->twice & bit_of(slot)) != 0)) { /* discarded */
+    if (AUTOPOOL_UNLIKELY(is_among(slot, slot.group->twice))) { /* discarded */
         forget_references((slab *)pool, slot);
     }
-    free_slots((slab *)pool, slot.group, bit_of(slot));
+    free_slots((slab *)pool, slot.group, bit_of(slot), 1);
 }
 
 static void defer(autopool *pool, void *object) {
@@ -157,9 +86,7 @@ static inline slot_mask finalize_slots(autopool *pool, slab_group *group, slot_m
 
 static inline void drain_record(autopool *pool, slab_record record) {
     slab_group *const group = record.group;
-    const slot_mask entries = group->pooled;
-    group->pooled = record.saved_pooled;
-    group->level = record.saved_level;
+    const slot_mask entries = take_entries(pool, record);
     if (autopool_core_is_deep(pool)) {
         release_each(pool, group, entries);
         return;
@@ -169,7 +96,7 @@ static inline void drain_record(autopool *pool, slab_record record) {
         dying = finalize_slots(pool, group, dying);
     }
     if (dying != 0) {
-        free_slots((slab *)pool, group, dying);
+        free_slots((slab *)pool, group, dying, dying == UINT64_MAX ? GROUP_SLOTS : count_slots(dying));
     }
 }
 
@@ -184,20 +111,9 @@ static bool drain(autopool *pool, autopool_level *base) {
     return false;
 }
 
-/* A group that a higher pool has taken over has this pool's entries in that pool's record. */
-static void visit(const autopool_level *base, autopool_visitor visitor, void *context) {
-    autopool_array_visit(base, visitor, context);
-    for (const autopool_level *holder = base; holder != NULL; holder = holder->child) {
-        const slab_level *const level = (const slab_level *)holder;
-        for (size_t i = 0; i < level->record_count; ++i) {
-            const slab_record *const record = &level->records[i];
-            slot_mask slots = record->saved_level == base ? record->saved_pooled : 0;
-            slots |= record->group->level == base ? record->group->pooled : 0;
-            for (; slots != 0; slots &= slots - 1) {
-                visitor(context, first_object(record->group, slots, page_of(record->group)->stride));
-            }
-        }
-    }
+static bool open_level(autopool *pool, autopool_level *level) {
+    ((slab_level *)level)->owner = (slab *)pool;
+    return true;
 }
 
 static void close_level(autopool *pool, autopool_level *base) {
@@ -246,7 +162,9 @@ static const autopool_backend backend = {
     .add = add,
     .drain = drain,
     .visit = visit,
+    .open_level = open_level,
     .close_level = close_level,
+    .pushing = stop_presuming,
     .open = open_slab,
     .close = close_slab,
     .drained = drained,

@@ -42,6 +42,7 @@ typedef struct autopool_backend {
 
     bool (*open_level)(autopool *pool, autopool_level *level); /* false when out of memory */
     void (*close_level)(autopool *pool, autopool_level *level);
+    void (*pushing)(autopool *pool); /* before another pool becomes the top */
     void (*open)(autopool *pool);
     size_t (*close)(autopool *pool);             /* returns the live objects that are not on the heap */
     void (*dying)(autopool *pool, void *object); /* before an object is finalized or discarded */

@@ -123,7 +123,7 @@ size_t autopool_depth(const autopool *pool) {
 }
 
 size_t autopool_bytes_held(const autopool *pool) {
-    return pool->bytes_held;
+    return autopool_core_bytes_held(pool);
 }
 
 static void autopool_print_own_entry(void *out, const void *object) {

@@ -91,21 +91,19 @@ static inline const autopool_padding *autopool_padding_of(const void *object) {
     return (const autopool_padding *)autopool_link_of(object) - 1;
 }
 
-static inline size_t autopool_heap_bytes(const void *object) {
-    const size_t units = autopool_header_of(object)->units;
-    return AUTOPOOL_LIKELY(units != AUTOPOOL_UNITS_PADDED) ? units * AUTOPOOL_ALIGNMENT
-                                                           : autopool_padding_of(object)->bytes;
+static inline bool autopool_is_padded(const void *object) {
+    return AUTOPOOL_UNLIKELY(autopool_header_of(object)->units == AUTOPOOL_UNITS_PADDED);
 }
 
 static inline void autopool_heap_deallocate(void *object) {
-    free(AUTOPOOL_LIKELY(autopool_header_of(object)->units != AUTOPOOL_UNITS_PADDED)
-             ? autopool_link_of(object)
-             : autopool_padding_of(object)->allocation);
+    free(autopool_is_padded(object) ? autopool_padding_of(object)->allocation : autopool_link_of(object));
 }
 
 static inline void autopool_heap_adopt(autopool *pool, void *object) {
-    pool->heap_objects += 1;
-    pool->bytes_held += autopool_heap_bytes(object);
+    if (autopool_is_padded(object)) {
+        pool->bytes_held += autopool_padding_of(object)->bytes;
+    }
+    pool->heap_tally += autopool_tally_of(1, autopool_header_of(object)->units);
 }
 
 static inline void *autopool_heap_new(autopool *pool, const autopool_class *type, size_t size) {
@@ -117,8 +115,10 @@ static inline void *autopool_heap_new(autopool *pool, const autopool_class *type
 }
 
 static inline void autopool_heap_free(autopool *pool, void *object) {
-    pool->heap_objects -= 1;
-    pool->bytes_held -= autopool_heap_bytes(object);
+    pool->heap_tally -= autopool_tally_of(1, autopool_header_of(object)->units);
+    if (autopool_is_padded(object)) {
+        pool->bytes_held -= autopool_padding_of(object)->bytes;
+    }
     autopool_heap_deallocate(object);
 }
 

@@ -18,7 +18,7 @@ static inline autopool_header *autopool_queue_next(const autopool_header *header
 static inline void autopool_queue_add(autopool *pool, autopool_header *header) {
     /* The link's low bits have room for the marks but not for a size, so the rest is written off now. */
     const size_t kept = header->units < AUTOPOOL_UNITS_LEAST ? header->units : AUTOPOOL_UNITS_LEAST;
-    pool->bytes_held -= (header->units - kept) * AUTOPOOL_ALIGNMENT;
+    pool->heap_tally -= autopool_tally_of(0, header->units - kept);
     header->queue_link = (uintptr_t)pool->queue | kept;
     header->type = (const autopool_class *)((uintptr_t)header->type | 1);
     pool->queue = header;

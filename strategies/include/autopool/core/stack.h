@@ -41,6 +41,9 @@ static inline bool autopool_core_push(autopool *pool, const char *name) {
         level->name[length] = name[length];
     }
     level->name[length] = '\0';
+    if (backend.pushing != NULL) {
+        backend.pushing(pool);
+    }
     pool->top = level;
     return true;
 }
@@ -96,7 +99,7 @@ static inline size_t autopool_core_close(autopool *pool) {
         autopool_level_close(pool, level);
         level = child;
     }
-    const size_t alive = pool->heap_objects + (backend.close != NULL ? backend.close(pool) : 0);
+    const size_t alive = (uint32_t)pool->heap_tally + (backend.close != NULL ? backend.close(pool) : 0);
     free(pool);
     return alive;
 }

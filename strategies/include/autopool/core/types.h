@@ -36,11 +36,21 @@ enum { AUTOPOOL_UNITS_PADDED, AUTOPOOL_UNITS_PLACED, AUTOPOOL_UNITS_LEAST };
 
 struct autopool {
     autopool_level *top;
-    size_t heap_objects;
+    /* Objects from malloc: how many in the low half, and their units in the high half, so that one addition
+     * keeps both. */
+    uint64_t heap_tally;
     uint32_t finalizer_depth;
     autopool_header *queue;
-    size_t bytes_held;
+    size_t bytes_held; /* besides those in the tally */
 };
+
+static inline uint64_t autopool_tally_of(uint64_t objects, uint64_t units) {
+    return objects + (units << 32);
+}
+
+static inline size_t autopool_core_bytes_held(const autopool *pool) {
+    return pool->bytes_held + (size_t)(pool->heap_tally >> 32) * AUTOPOOL_ALIGNMENT;
+}
 
 typedef void (*autopool_visitor)(void *context, const void *object);
 
