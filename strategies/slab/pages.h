@@ -56,8 +56,11 @@ static inline uint32_t first_slot(slot_mask slots) {
     return (uint32_t)__builtin_ctzll(slots);
 }
 
+/* Spelled out, since the builtin is a library call on plain x86-64. Compilers know the idiom. */
 static inline int32_t count_slots(slot_mask slots) {
-    return __builtin_popcountll(slots);
+    slots -= slots >> 1 & UINT64_MAX / 3;
+    slots = (slots & UINT64_MAX / 5) + (slots >> 2 & UINT64_MAX / 5);
+    return (int32_t)(((slots + (slots >> 4)) & UINT64_MAX / 17) * (UINT64_MAX / 255) >> 56);
 }
 
 static inline slot_mask bit_of(slab_slot slot) {

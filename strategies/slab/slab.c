@@ -3,6 +3,8 @@
 #include "counts.h"
 #include "entries.h"
 
+enum { GROUPS_AHEAD = 4, CLOSE_STRIDE = 128 };
+
 static inline const autopool_class *class_of(const void *object) {
     return page_of(object)->type;
 }
@@ -69,18 +71,24 @@ AUTOPOOL_SLOW_PATH static void release_each(autopool *pool, const slab_group *gr
 static inline slot_mask finalize_slots(autopool *pool, slab_group *group, slot_mask dying) {
     void (*const finalize)(autopool *, void *) = page_of(group)->type->finalize;
     const uint32_t stride = page_of(group)->stride;
+    /* Drawing has pushed them out of the cache, and they lie too far apart for the processor to guess. */
+    for (slot_mask left = stride > CLOSE_STRIDE ? dying : 0; left != 0; left &= left - 1) {
+        AUTOPOOL_PREFETCH(first_object(group, left, stride));
+    }
     pool->finalizer_depth += 1;
     for (slot_mask left = dying; left != 0; left &= left - 1) {
-        const slot_mask bit = left & -left;
-        if (AUTOPOOL_UNLIKELY((group->twice & bit) != 0)) { /* an earlier finalizer retained it */
-            lower_counts(group, bit);
-            dying ^= bit;
+        const slab_slot slot = {group, first_slot(left)};
+
+        if (AUTOPOOL_UNLIKELY(is_among(slot, group->twice))) { /* an earlier finalizer retained it */
+            lower_counts(group, bit_of(slot));
+            dying ^= bit_of(slot);
         } else {
             finalize(pool, first_object(group, left, stride));
-            poison_slots(group, bit);
+            poison_slots(group, bit_of(slot));
         }
     }
     pool->finalizer_depth -= 1;
+
     return dying;
 }
 
@@ -100,11 +108,20 @@ static inline void drain_record(autopool *pool, slab_record record) {
     }
 }
 
+static inline void look_ahead(const slab_level *level) {
+    if (level->record_count > GROUPS_AHEAD) {
+        const slab_group *const group = level->records[level->record_count - 1 - GROUPS_AHEAD].group;
+        AUTOPOOL_PREFETCH(group);
+        AUTOPOOL_PREFETCH(page_of(group));
+    }
+}
+
 static bool drain(autopool *pool, autopool_level *base) {
     slab_level *const level = (slab_level *)base;
     do {
         autopool_entries_release_all(pool, &level->loose.entries);
         while (level->record_count != 0) {
+            look_ahead(level);
             drain_record(pool, level->records[--level->record_count]);
         }
     } while (level->loose.entries.count != 0);
