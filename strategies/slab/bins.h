@@ -20,7 +20,7 @@ typedef struct slab_bin {
     const autopool_class *type;
     size_t size_key;
     slab_group *group; /* the one that it allocates from */
-    uint32_t stride;
+    slab_row row;
     uint32_t slots_per_page;
     slab_page *open_pages;
     struct slab_bin *next; /* in its bucket */
@@ -38,7 +38,7 @@ typedef struct slab {
     autopool_blocks blocks;
 } slab;
 
-/* What a bin without a page allocates from: it has no free slot, so it is never written. */
+/* What a bin without a page allocates from: it has no slot ready, so it is never written. */
 static const slab_group no_group;
 
 static inline size_t size_key_of(size_t size) {
@@ -57,17 +57,16 @@ static inline bool bin_is_for(const slab_bin *bin, const autopool_class *type, s
 /* The bin, if it is first in its bucket and has a slot at hand. */
 static inline slab_bin *ready_bin(slab *self, const autopool_class *type, size_t size) {
     slab_bin *const bin = *bucket_of(self, type, size_key_of(size));
-    if (bin_is_for(bin, type, size_key_of(size)) && AUTOPOOL_LIKELY(bin->group->free != 0)) {
+    if (bin_is_for(bin, type, size_key_of(size)) && AUTOPOOL_LIKELY(bin->group->ready != 0)) {
         return bin;
     }
     return NULL;
 }
 
-/* The lowest free slot: the one freed a moment ago, or the next in address order. */
 static inline void *take_slot(const slab_bin *bin, size_t size) {
     slab_group *const group = bin->group;
-    void *const object = first_object(group, group->free, bin->stride);
-    group->free &= group->free - 1;
+    void *const object = first_object(bin->row, group->ready);
+    group->ready &= group->ready - 1;
     AUTOPOOL_UNPOISON(object, size);
     AUTOPOOL_ASSUME(object != NULL && autopool_is_headerless(object));
     return object;
@@ -94,8 +93,8 @@ AUTOPOOL_SLOW_PATH static bool add_page(slab *self, slab_bin *bin) {
     if (page == NULL) {
         return false;
     }
-    page->reciprocal = UINT32_MAX / bin->stride + 1;
-    page->stride = bin->stride;
+    page->reciprocal = UINT32_MAX / bin->row.stride + 1;
+    page->stride = bin->row.stride;
     page->slot_count = bin->slots_per_page;
     page->type = bin->type;
     page->bin = bin;
@@ -114,8 +113,8 @@ AUTOPOOL_SLOW_PATH static void review_group(slab *self, slab_group *group) {
     slab_page *const page = page_of(group);
     const int32_t slots = slots_in(page, number_of(group));
     const int32_t room = group->free == UINT64_MAX ? GROUP_SLOTS : count_slots(group->free);
-    if (group == page->bin->group || room < room_enough(slots)) {
-        group->until_review = group == page->bin->group ? INT32_MAX : room_enough(slots) - room;
+    if (room < room_enough(slots)) {
+        group->until_review = room_enough(slots) - room;
         return;
     }
     group->until_review = slots - room;
@@ -136,14 +135,13 @@ AUTOPOOL_SLOW_PATH static void review_group(slab *self, slab_group *group) {
 
 static inline void poison_slots(const slab_group *group, slot_mask slots) {
     for (; AUTOPOOL_ASAN && slots != 0; slots &= slots - 1) {
-        AUTOPOOL_POISON(first_object(group, slots, page_of(group)->stride), page_of(group)->stride);
+        AUTOPOOL_POISON(first_object(row_of(group), slots), page_of(group)->stride);
     }
 }
 
 static inline void free_slots(slab *self, slab_group *group, slot_mask slots, int32_t count) {
     poison_slots(group, slots);
     group->free |= slots;
-    group->doomed |= slots;
     if (AUTOPOOL_UNLIKELY((group->until_review -= count) <= 0)) {
         review_group(self, group);
     }
@@ -155,11 +153,14 @@ static inline void leave_group(slab *self, slab_bin *bin) {
     if (group == &no_group) {
         return;
     }
-    if (AUTOPOOL_LIKELY(group->free == 0)) {
+    if (AUTOPOOL_LIKELY((group->free | group->ready) == 0)) {
         group->until_review = room_enough(slots_in(page_of(group), number_of(group)));
-    } else {
-        review_group(self, group);
+        return;
     }
+    group->free |= group->ready;
+    group->doomed &= ~group->ready;
+    group->ready = 0;
+    review_group(self, group);
 }
 
 static inline bool next_group(slab *self, slab_bin *bin) {
@@ -175,7 +176,23 @@ static inline bool next_group(slab *self, slab_bin *bin) {
         unlist_page(page);
     }
     bin->group = group_at(page, number);
-    bin->group->until_review = INT32_MAX;
+    bin->row = row_of(bin->group);
+    return true;
+}
+
+/* Stays in the group if enough of it has been freed again, since that memory is warm. */
+static inline bool refill(slab *self, slab_bin *bin) {
+    const slot_mask freed = bin->group->free;
+    if ((freed == 0 ||
+         count_slots(freed) < room_enough(slots_in(page_of(bin->group), number_of(bin->group)))) &&
+        !next_group(self, bin)) {
+        return false;
+    }
+    slab_group *const group = bin->group;
+    group->ready = group->free;
+    group->doomed |= group->free;
+    group->free = 0;
+    group->until_review = INT32_MAX;
     return true;
 }
 
@@ -189,7 +206,7 @@ AUTOPOOL_SLOW_PATH static slab_bin *add_bin(slab *self, const autopool_class *ty
     *bin = (slab_bin){.type = type,
                       .size_key = size_key,
                       .group = (slab_group *)(uintptr_t)&no_group,
-                      .stride = stride,
+                      .row.stride = stride,
                       .slots_per_page = slots_per_page(stride),
                       .next = *bucket,
                       .trial_bytes = self->bin_count < BINS_WITHOUT_TRIAL ? 0 : TRIAL_BYTES};
@@ -216,12 +233,12 @@ static inline bool prepare_bin(slab *self, const autopool_class *type, size_t si
     if (AUTOPOOL_UNLIKELY(bin == &self->no_bin) && (bin = add_bin(self, type, size_key)) == NULL) {
         return false;
     }
-    if (AUTOPOOL_UNLIKELY(bin->trial_bytes >= bin->stride)) {
-        bin->trial_bytes -= bin->stride;
+    if (AUTOPOOL_UNLIKELY(bin->trial_bytes >= bin->row.stride)) {
+        bin->trial_bytes -= bin->row.stride;
         return true;
     }
     *ready = bin;
-    return bin->group->free != 0 || next_group(self, bin);
+    return bin->group->ready != 0 || refill(self, bin);
 }
 
 /* Forgets the bins without objects; or all, at close. A busy class soon gets its bin back. */

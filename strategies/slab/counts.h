@@ -38,13 +38,21 @@ static inline void retain(void *object) {
     }
 }
 
-static inline bool drop(void *object) {
-    const slab_slot slot = slot_of(object);
+/* True if that was the last reference. */
+static inline bool drop_slot(slab_slot slot) {
     if (!is_among(slot, slot.group->twice)) {
         return true;
     }
-    lower_counts(slot.group, bit_of(slot));
+    if (AUTOPOOL_UNLIKELY(is_among(slot, slot.group->more))) {
+        lower_extras(slot.group, bit_of(slot));
+    } else {
+        slot.group->twice ^= bit_of(slot);
+    }
     return false;
+}
+
+static inline bool drop(void *object) {
+    return drop_slot(slot_of(object));
 }
 
 static inline size_t count(const void *object) {

@@ -1,7 +1,7 @@
 /* A pool's entries are bits in the groups, and the pool itself lists only groups.
  *
- * A group's `doomed` mask has its free slots as well as its entries. So taking a slot out of `free` makes it
- * an entry with no further write, which is all that create does. `new` does the same, in the hope that an
+ * A group's `doomed` mask has its ready slots as well as its entries. So taking a slot out of `ready` makes
+ * it an entry with no further write, which is all that create does. `new` does the same, in the hope that an
  * autorelease comes next, and notes the object as `presumed`. If anything else comes, the entry is taken
  * back. */
 #ifndef SLAB_ENTRIES_H
@@ -25,7 +25,7 @@ typedef struct slab_level {
 } slab_level;
 
 static inline slot_mask entries_of(const slab_group *group) {
-    return group->doomed & ~group->free;
+    return group->doomed & ~group->ready;
 }
 
 static inline void take_back_entry(const void *object) {
@@ -44,7 +44,7 @@ static inline void stop_presuming(autopool *pool) {
 /* For a group that the top pool does not list. */
 static inline void *take_without_entry(const slab_bin *bin, size_t size) {
     slab_group *const group = bin->group;
-    group->doomed ^= group->free & -group->free;
+    group->doomed ^= group->ready & -group->ready;
     return take_slot(bin, size);
 }
 
@@ -87,7 +87,7 @@ AUTOPOOL_SLOW_PATH static bool add_loose(autopool *pool, void *object) {
     return autopool_array_add(pool, object);
 }
 
-AUTOPOOL_SLOW_PATH static bool add_group(autopool *pool, slab_slot slot) {
+static inline bool add_group(autopool *pool, slab_slot slot) {
     slab_level *const level = (slab_level *)pool->top;
     if (AUTOPOOL_UNLIKELY(level->record_count == level->record_capacity) && !grow_records(pool, level)) {
         return false;
@@ -95,7 +95,7 @@ AUTOPOOL_SLOW_PATH static bool add_group(autopool *pool, slab_slot slot) {
     level->records[level->record_count++] =
         (slab_record){slot.group, entries_of(slot.group), slot.group->level};
     slot.group->level = pool->top;
-    slot.group->doomed = slot.group->free | bit_of(slot);
+    slot.group->doomed = slot.group->ready | bit_of(slot);
     return true;
 }
 
@@ -119,7 +119,7 @@ static inline bool add(autopool *pool, void *object) {
     return true;
 }
 
-AUTOPOOL_SLOW_PATH static void *create_slowly(autopool *pool, const autopool_class *type) {
+AUTOPOOL_SLOW_PATH AUTOPOOL_FLATTEN static void *create_slowly(autopool *pool, const autopool_class *type) {
     return autopool_core_new_then_add(pool, type);
 }
 
@@ -135,7 +135,7 @@ static inline void *create(autopool *pool, const autopool_class *type) {
 static inline slot_mask take_entries(autopool *pool, slab_record record) {
     stop_presuming(pool);
     const slot_mask entries = entries_of(record.group);
-    record.group->doomed = record.group->free | record.saved_entries;
+    record.group->doomed = record.group->ready | record.saved_entries;
     record.group->level = record.saved_level;
     return entries;
 }
@@ -151,7 +151,7 @@ static void visit(const autopool_level *base, autopool_visitor visitor, void *co
             slot_mask slots = record->saved_level == base ? record->saved_entries : 0;
             slots |= record->group->level == base ? entries_of(record->group) : 0;
             for (; slots != 0; slots &= slots - 1) {
-                const void *const object = first_object(record->group, slots, page_of(record->group)->stride);
+                const void *const object = first_object(row_of(record->group), slots);
                 if (object != self->presumed) {
                     visitor(context, object);
                 }

@@ -15,14 +15,17 @@ typedef uint64_t slot_mask;
 
 /* One cache line. A live object's count is 1, plus 1 if in `twice`, plus its `extra` if in `more`. */
 typedef struct slab_group {
-    _Alignas(AUTOPOOL_BLOCK_FOOTER_BYTES) slot_mask free;
-    slot_mask doomed;      /* free, or with an entry in `level` */
+    /* Slots that the bin is handing out. What is freed meanwhile waits in `free`, so that a `new` never has
+     * to wait for the release before it. */
+    _Alignas(AUTOPOOL_BLOCK_FOOTER_BYTES) slot_mask ready;
+    slot_mask doomed;      /* ready, or with an entry in `level` */
     autopool_level *level; /* the highest pool with entries here; lower ones are saved in its record */
-    char *slots;
+    slot_mask free;
     slot_mask twice;
     slot_mask more;
     slot_mask queued;     /* behind the depth guard */
     int32_t until_review; /* so many more frees, and it has room enough to use again, or is empty */
+    uint32_t offset;      /* of its first slot */
 } slab_group;
 
 /* The part of a group that most objects never need. Never initialised: masks say what is valid. */
@@ -100,9 +103,19 @@ static inline slab_slot slot_of(const void *object) {
     return (slab_slot){(slab_group *)(void *)group, (uint32_t)number};
 }
 
-static inline void *first_object(const slab_group *group, slot_mask slots, uint32_t stride) {
-    const uint32_t offset = first_slot(slots) * stride;
-    return group->slots + offset;
+/* Where a group's slots lie. */
+typedef struct slab_row {
+    char *start;
+    uint32_t stride;
+} slab_row;
+
+static inline slab_row row_of(const slab_group *group) {
+    return (slab_row){autopool_block_start(group) + group->offset, page_of(group)->stride};
+}
+
+static inline void *first_object(slab_row row, slot_mask slots) {
+    const uint32_t offset = first_slot(slots) * row.stride;
+    return row.start + offset;
 }
 
 static inline int32_t slots_in(const slab_page *page, uint32_t number) {
@@ -126,8 +139,8 @@ static inline void page_empty_groups(slab_page *page) {
     AUTOPOOL_UNPOISON((char *)page - overhead, overhead);
     for (uint32_t number = 0; number < groups; ++number) {
         const slot_mask all = UINT64_MAX >> (GROUP_SLOTS - slots_in(page, number));
-        char *const slots = autopool_block_start(page) + (size_t)number * GROUP_SLOTS * page->stride;
-        *group_at(page, number) = (slab_group){.free = all, .doomed = all, .slots = slots};
+
+        *group_at(page, number) = (slab_group){.free = all, .offset = number * GROUP_SLOTS * page->stride};
     }
     page->open_groups = UINT32_MAX >> (32 - groups);
     page->busy_groups = 0;

@@ -20,23 +20,33 @@ static void unqueue(slab *self, slab_group *group, slot_mask bit) {
     }
 }
 
-AUTOPOOL_SLOW_PATH static void forget_references(slab *self, slab_slot slot) {
-    slot.group->twice &= ~bit_of(slot);
-    slot.group->more &= ~bit_of(slot);
-    if (is_among(slot, slot.group->queued)) {
-        unqueue(self, slot.group, bit_of(slot));
+static void forget_references(autopool *pool, void *object) {
+    const slab_slot slot = slot_of(object);
+    if (is_among(slot, slot.group->twice)) {
+        slot.group->twice &= ~bit_of(slot);
+        slot.group->more &= ~bit_of(slot);
+        if (is_among(slot, slot.group->queued)) {
+            unqueue((slab *)pool, slot.group, bit_of(slot));
+        }
     }
 }
 
-static inline void free_object(autopool *pool, void *object) {
-    if (object == ((slab *)pool)->presumed) {
-        ((slab *)pool)->presumed = NULL;
-    }
-    const slab_slot slot = slot_of(object);
-    if (AUTOPOOL_UNLIKELY(is_among(slot, slot.group->twice))) { /* discarded */
-        forget_references((slab *)pool, slot);
+static inline void free_slot(autopool *pool, const void *object, slab_slot slot) {
+    if (AUTOPOOL_UNLIKELY(object == ((slab *)pool)->presumed)) {
+        stop_presuming(pool);
     }
     free_slots((slab *)pool, slot.group, bit_of(slot), 1);
+}
+
+static inline void free_object(autopool *pool, void *object) {
+    free_slot(pool, object, slot_of(object));
+}
+
+static inline void release(autopool *pool, void *object) {
+    const slab_slot slot = slot_of(object);
+    if (drop_slot(slot) && autopool_core_finalize(pool, object, class_of(object))) {
+        free_slot(pool, object, slot);
+    }
 }
 
 static void defer(autopool *pool, void *object) {
@@ -55,25 +65,25 @@ static void *take_deferred(autopool *pool) {
     if (group == NULL) {
         return NULL;
     }
-    void *const object = first_object(group, group->queued, page_of(group)->stride);
+    void *const object = first_object(row_of(group), group->queued);
     unqueue(self, group, group->queued & -group->queued);
     return object;
 }
 
 AUTOPOOL_SLOW_PATH static void release_each(autopool *pool, const slab_group *group, slot_mask slots) {
-    const uint32_t stride = page_of(group)->stride;
+    const slab_row row = row_of(group);
     for (; slots != 0; slots &= slots - 1) {
-        autopool_core_release(pool, first_object(group, slots, stride));
+        autopool_core_release(pool, first_object(row, slots));
     }
 }
 
 /* Returns the slots whose objects died. */
 static inline slot_mask finalize_slots(autopool *pool, slab_group *group, slot_mask dying) {
     void (*const finalize)(autopool *, void *) = page_of(group)->type->finalize;
-    const uint32_t stride = page_of(group)->stride;
+    const slab_row row = row_of(group);
     /* Drawing has pushed them out of the cache, and they lie too far apart for the processor to guess. */
-    for (slot_mask left = stride > CLOSE_STRIDE ? dying : 0; left != 0; left &= left - 1) {
-        AUTOPOOL_PREFETCH(first_object(group, left, stride));
+    for (slot_mask left = row.stride > CLOSE_STRIDE ? dying : 0; left != 0; left &= left - 1) {
+        AUTOPOOL_PREFETCH(first_object(row, left));
     }
     pool->finalizer_depth += 1;
     for (slot_mask left = dying; left != 0; left &= left - 1) {
@@ -83,7 +93,7 @@ static inline slot_mask finalize_slots(autopool *pool, slab_group *group, slot_m
             lower_counts(group, bit_of(slot));
             dying ^= bit_of(slot);
         } else {
-            finalize(pool, first_object(group, left, stride));
+            finalize(pool, first_object(row, left));
             poison_slots(group, bit_of(slot));
         }
     }
@@ -161,9 +171,11 @@ static size_t close_slab(autopool *pool) {
 static const autopool_headerless headerless = {
     .create = create,
     .retain = retain,
+    .release = release,
     .drop = drop,
     .count = count,
     .class_of = class_of,
+    .forget = forget_references,
     .free = free_object,
     .defer = defer,
     .take_deferred = take_deferred,

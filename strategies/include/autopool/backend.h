@@ -14,9 +14,11 @@
 typedef struct autopool_headerless {
     void *(*create)(autopool *pool, const autopool_class *type);
     void (*retain)(void *object);
-    bool (*drop)(void *object); /* true if that was the last reference */
+    void (*release)(autopool *pool, void *object); /* drop, autopool_core_finalize and free in one */
+    bool (*drop)(void *object);                    /* true if that was the last reference */
     size_t (*count)(const void *object);
     const autopool_class *(*class_of)(const void *object);
+    void (*forget)(autopool *pool, void *object); /* its references, before it is discarded */
     void (*free)(autopool *pool, void *object);
     void (*defer)(autopool *pool, void *object); /* queues the last release, without allocating */
     void *(*take_deferred)(autopool *pool);      /* NULL when none is left */

@@ -33,6 +33,9 @@ AUTOPOOL_SLOW_PATH static void autopool_core_discard(autopool *pool, void *objec
     if (backend.dying != NULL) {
         backend.dying(pool, object);
     }
+    if (autopool_is_headerless(object)) {
+        backend.headerless->forget(pool, object);
+    }
     autopool_core_free(pool, object);
 }
 
@@ -110,27 +113,30 @@ AUTOPOOL_SLOW_PATH static void autopool_core_finalize_deep(autopool *pool, void 
     pool->finalizer_depth -= 1;
 }
 
-static inline void autopool_core_destroy(autopool *pool, void *object) {
+/* For an object whose last reference has gone. False if the depth guard took it over; else the caller frees
+ * it. */
+static inline bool autopool_core_finalize(autopool *pool, void *object, const autopool_class *type) {
     if (backend.dying != NULL) {
         backend.dying(pool, object);
     }
-    const autopool_class *const type = autopool_core_class(object);
     if (type->finalize != NULL) {
         if (autopool_core_is_deep(pool)) {
             autopool_core_finalize_deep(pool, object);
-            return;
+            return false;
         }
-        const uint32_t depth = pool->finalizer_depth;
-        pool->finalizer_depth = depth + 1;
+        pool->finalizer_depth += 1;
         type->finalize(pool, object);
-        pool->finalizer_depth = depth;
+        pool->finalizer_depth -= 1;
     }
-    autopool_core_free(pool, object);
+    return true;
 }
 
 static inline void autopool_core_release(autopool *pool, void *object) {
-    if (autopool_core_drop(object)) {
-        autopool_core_destroy(pool, object);
+    if (autopool_is_headerless(object)) {
+        backend.headerless->release(pool, object);
+    } else if (autopool_core_drop(object) &&
+               autopool_core_finalize(pool, object, autopool_header_of(object)->type)) {
+        autopool_core_free(pool, object);
     }
 }
 
