@@ -15,11 +15,12 @@ typedef struct arena {
     size_t room; /* the bytes left before the footer */
     arena_block *current;
     autopool_blocks blocks;
+    autopool_block_client client;
 } arena;
 
 static inline void let_go(arena *self, arena_block *block) {
     if (AUTOPOOL_UNLIKELY(--block->holds == 0)) {
-        autopool_blocks_give(&self->blocks, &block->block);
+        autopool_blocks_give(&self->blocks, &self->client, &block->block);
     }
 }
 
@@ -33,7 +34,7 @@ static void leave_block(arena *self) {
 
 AUTOPOOL_SLOW_PATH static bool next_block(arena *self) {
     leave_block(self);
-    self->current = autopool_blocks_take(&self->pool, &self->blocks);
+    self->current = autopool_blocks_take(&self->pool, &self->blocks, &self->client);
     if (self->current == NULL) {
         return false;
     }

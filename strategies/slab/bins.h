@@ -24,7 +24,7 @@ typedef struct slab_bin {
     uint32_t slots_per_page;
     slab_page *open_pages;
     struct slab_bin *next; /* in its bucket */
-    size_t page_count;
+    autopool_block_client pages;
     size_t trial_bytes; /* left to make */
 } slab_bin;
 
@@ -89,7 +89,7 @@ static inline void unlist_page(const slab_page *page) {
 }
 
 AUTOPOOL_SLOW_PATH static bool add_page(slab *self, slab_bin *bin) {
-    slab_page *const page = autopool_blocks_take(&self->pool, &self->blocks);
+    slab_page *const page = autopool_blocks_take(&self->pool, &self->blocks, &bin->pages);
     if (page == NULL) {
         return false;
     }
@@ -100,7 +100,7 @@ AUTOPOOL_SLOW_PATH static bool add_page(slab *self, slab_bin *bin) {
     page->bin = bin;
     page_empty_groups(page);
     list_page(page);
-    bin->page_count += 1;
+
     return true;
 }
 
@@ -123,8 +123,7 @@ AUTOPOOL_SLOW_PATH static void review_group(slab *self, slab_group *group) {
         if (page->open_groups != 0) {
             unlist_page(page);
         }
-        page->bin->page_count -= 1;
-        autopool_blocks_give(&self->blocks, &page->block);
+        autopool_blocks_give(&self->blocks, &page->bin->pages, &page->block);
         return;
     }
     if (page->open_groups == 0) {
@@ -247,7 +246,7 @@ AUTOPOOL_SLOW_PATH static void sweep_bins(slab *self, bool closing) {
         for (slab_bin **link = &self->buckets[i]; *link != &self->no_bin;) {
             slab_bin *const bin = *link;
             leave_group(self, bin);
-            if (bin->page_count == 0 || closing) {
+            if (bin->pages.used == 0 || closing) {
                 *link = bin->next;
                 self->bin_count -= 1;
                 autopool_memory_free(&self->pool, bin, sizeof *bin);

@@ -1,7 +1,8 @@
 /* Aligned 64 KB blocks, for backends that place objects themselves. Include it after backend.h.
  *
- * Blocks are cut from chunks that grow with the heap. The oldest chunk's spare blocks go out first, so steady
- * frames get the same memory each time and the chunks of a spike fall empty. Zeroed, a store is empty. */
+ * Blocks are cut from chunks, and only a whole chunk can be given back. So the oldest chunks' blocks go out
+ * first, and a client that takes many keeps a chunk to itself while it fills it: what dies together then lies
+ * together. Zeroed, a store is empty and a client has nothing. */
 #ifndef AUTOPOOL_BLOCKS_H
 #define AUTOPOOL_BLOCKS_H
 
@@ -21,10 +22,16 @@ typedef struct autopool_block {
     uint32_t chunk;
 } autopool_block;
 
+typedef struct autopool_block_client {
+    size_t used;
+    uint32_t chunk; /* that it took from last */
+} autopool_block_client;
+
 typedef struct autopool_chunk {
-    char *start;    /* NULL once given back */
-    uint32_t all;   /* a bit for each block */
-    uint32_t spare; /* those not in use */
+    char *start;                         /* NULL once given back */
+    uint32_t all;                        /* a bit for each block */
+    uint32_t spare;                      /* those not in use */
+    const autopool_block_client *filler; /* NULL if anyone may take from it */
 } autopool_chunk;
 
 typedef struct autopool_blocks {
@@ -47,10 +54,11 @@ static inline char *autopool_block_start(const void *address) {
 }
 
 static inline size_t autopool_chunk_blocks(const autopool_chunk *chunk) {
-    return (size_t)__builtin_popcount(chunk->all);
+    return chunk->all != 0 ? (size_t)(AUTOPOOL_LARGEST_CHUNK - __builtin_clz(chunk->all)) : 0;
 }
 
-AUTOPOOL_SLOW_PATH static bool autopool_blocks_grow(autopool *pool, autopool_blocks *blocks) {
+AUTOPOOL_SLOW_PATH static bool autopool_blocks_grow(autopool *pool, autopool_blocks *blocks,
+                                                    autopool_block_client *client) {
     uint32_t index = 0;
     while (index < blocks->chunk_count && blocks->chunks[index].start != NULL) {
         index += 1;
@@ -66,7 +74,7 @@ AUTOPOOL_SLOW_PATH static bool autopool_blocks_grow(autopool *pool, autopool_blo
         blocks->chunks = chunks;
         blocks->chunk_count = count;
     }
-    const size_t wanted = blocks->held / 4 + 1;
+    const size_t wanted = client->used / 8 + 1;
     const size_t count = wanted < AUTOPOOL_LARGEST_CHUNK ? wanted : AUTOPOOL_LARGEST_CHUNK;
     char *const start = aligned_alloc(AUTOPOOL_BLOCK_BYTES, count * AUTOPOOL_BLOCK_BYTES);
     if (start == NULL) {
@@ -74,37 +82,59 @@ AUTOPOOL_SLOW_PATH static bool autopool_blocks_grow(autopool *pool, autopool_blo
     }
     AUTOPOOL_POISON(start, count * AUTOPOOL_BLOCK_BYTES);
     const uint32_t all = UINT32_MAX >> (AUTOPOOL_LARGEST_CHUNK - count);
-    blocks->chunks[index] = (autopool_chunk){start, all, all};
-    blocks->first_spare = index;
+    blocks->chunks[index] = (autopool_chunk){start, all, all, NULL};
+    blocks->first_spare = index < blocks->first_spare ? index : blocks->first_spare;
+    client->chunk = index;
     blocks->held += count;
     blocks->surplus = 0;
     pool->bytes_held += count * AUTOPOOL_BLOCK_BYTES;
     return true;
 }
 
+static inline bool autopool_blocks_choose(autopool *pool, autopool_blocks *blocks,
+                                          autopool_block_client *client) {
+    if (client->chunk < blocks->chunk_count && blocks->chunks[client->chunk].filler == client) {
+        return true;
+    }
+    for (uint32_t i = blocks->first_spare; i < blocks->chunk_count; ++i) {
+        if (blocks->chunks[i].spare == 0) {
+            blocks->first_spare += i == blocks->first_spare;
+        } else if (blocks->chunks[i].filler == NULL) {
+            client->chunk = i;
+            return true;
+        }
+    }
+    return autopool_blocks_grow(pool, blocks, client);
+}
+
 /* Returns the footer, or NULL when out of memory. All before the footer is poisoned. */
-static inline void *autopool_blocks_take(autopool *pool, autopool_blocks *blocks) {
-    if (blocks->used == blocks->held && !autopool_blocks_grow(pool, blocks)) {
+static inline void *autopool_blocks_take(autopool *pool, autopool_blocks *blocks,
+                                         autopool_block_client *client) {
+    if (!autopool_blocks_choose(pool, blocks, client)) {
         return NULL;
     }
-    while (blocks->chunks[blocks->first_spare].spare == 0) {
-        blocks->first_spare += 1;
-    }
-    autopool_chunk *const chunk = &blocks->chunks[blocks->first_spare];
+    autopool_chunk *const chunk = &blocks->chunks[client->chunk];
     autopool_block *const block =
         autopool_block_of(chunk->start + (size_t)__builtin_ctz(chunk->spare) * AUTOPOOL_BLOCK_BYTES);
     chunk->spare &= chunk->spare - 1;
+    chunk->filler = chunk->spare != 0 && autopool_chunk_blocks(chunk) <= client->used ? client : NULL;
+    client->used += 1;
     blocks->used += 1;
     blocks->most_used = blocks->used > blocks->most_used ? blocks->used : blocks->most_used;
     AUTOPOOL_UNPOISON(block, AUTOPOOL_BLOCK_FOOTER_BYTES);
-    block->chunk = blocks->first_spare;
+    block->chunk = client->chunk;
     return block;
 }
 
-static inline void autopool_blocks_give(autopool_blocks *blocks, autopool_block *block) {
+static inline void autopool_blocks_give(autopool_blocks *blocks, autopool_block_client *client,
+                                        autopool_block *block) {
     autopool_chunk *const chunk = &blocks->chunks[block->chunk];
     chunk->spare |= UINT32_C(1) << (size_t)((char *)block - chunk->start) / AUTOPOOL_BLOCK_BYTES;
     blocks->first_spare = block->chunk < blocks->first_spare ? block->chunk : blocks->first_spare;
+    if (chunk->spare == chunk->all || chunk->filler == client) {
+        chunk->filler = NULL;
+    }
+    client->used -= 1;
     blocks->used -= 1;
     AUTOPOOL_POISON(autopool_block_start(block), AUTOPOOL_BLOCK_BYTES);
 }

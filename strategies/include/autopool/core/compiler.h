@@ -8,7 +8,12 @@
 #define AUTOPOOL_SLOW_PATH __attribute__((noinline, unused))
 /* Inlines everything that a function calls, but for the slow paths. */
 #define AUTOPOOL_FLATTEN __attribute__((flatten))
-#define AUTOPOOL_PREFETCH(address) __builtin_prefetch(address)
+/* Without the empty asm, gcc takes a function that only prefetches to do nothing, and drops its calls. */
+#define AUTOPOOL_PREFETCH(address)                                                                           \
+    do {                                                                                                     \
+        __builtin_prefetch(address);                                                                         \
+        __asm__ volatile("");                                                                                \
+    } while (0)
 #define AUTOPOOL_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 
 #if defined(__SANITIZE_ADDRESS__)
