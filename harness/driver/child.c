@@ -113,7 +113,7 @@ json_t *child_run(child_job job, problem *why) {
     int status = 0;
     if (child < 0 || waitpid(child, &status, 0) < 0) {
         problem_set(why, "cannot start a worker: %s", strerror(errno));
-        exit(problem_print(why, STATUS_FAILED));
+        exit((int)problem_print(why, STATUS_FAILED));
     }
     kill(-child, SIGKILL);
 

@@ -42,7 +42,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     problem why;
     const size_t chosen = text_choose("command", argument, names, COMMAND_COUNT, &why);
     if (chosen == COMMAND_COUNT) {
-        exit(problem_print(&why, STATUS_BAD_INPUT));
+        exit((int)problem_print(&why, STATUS_BAD_INPUT));
     }
     char **const rest = state->argv + state->next - 1;
     char *const name = text_format("poolbench %s", names[chosen]);

@@ -160,7 +160,7 @@ static exit_status replay(const request *asked) {
     return status;
 }
 
-int main(int argc, char **argv) {
+static exit_status work(int argc, char **argv) {
     static request asked = {.seed = 1};
     static workload loaded;
     problem why;
@@ -182,4 +182,8 @@ int main(int argc, char **argv) {
         return problem_print(&why, STATUS_BAD_INPUT);
     }
     return measure(&asked, &loaded);
+}
+
+int main(int argc, char **argv) {
+    return (int)work(argc, argv);
 }

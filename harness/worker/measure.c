@@ -88,7 +88,7 @@ static const shim_counter *end(void *context) {
     if (alive != 0) {
         problem why;
         problem_set(&why, "%zu objects were still alive at close", alive);
-        exit(problem_print(&why, STATUS_FAILED));
+        exit((int)problem_print(&why, STATUS_FAILED));
     }
     self->checksum = self->played->checksum();
 

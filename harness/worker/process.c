@@ -40,7 +40,7 @@ bool process_allocates_from(const char *library, problem *why) {
 _Noreturn static void fail(const char *path) {
     problem why;
     problem_at(&why, path, 0, "%s", strerror(errno));
-    exit(problem_print(&why, STATUS_FAILED));
+    exit((int)problem_print(&why, STATUS_FAILED));
 }
 
 static uint64_t status_bytes(const char *field) {

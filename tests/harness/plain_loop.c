@@ -1,5 +1,6 @@
 /* alloc-throughput and temporaries as a programmer would write them out, for scripts/check-overhead.
- * Prints the mean nanoseconds of a frame. With BARE there is no pool: an array over malloc and free. */
+ * Prints the mean nanoseconds of a frame. With BARE there is no pool, but an array over malloc and free; with
+ * COUNTED too, each object has the count and class that any pool needs. */
 #include "harness/worker/surroundings.h"
 #include "workloads/support/clock.h"
 #include "workloads/support/problem.h"
@@ -26,19 +27,33 @@ static const autopool_class temporary_classes[] = {{"array", ARRAY_BYTES, finali
                                                    {"string", STRING_BYTES, finalize}};
 
 #ifdef BARE
-static void *entries[OBJECTS];
+typedef struct header {
+    const autopool_class *type;
+    size_t count;
+} header;
+
+static header *entries[OBJECTS];
 static size_t entry_count;
 
 static void *create(const autopool_class *type) {
-    return entries[entry_count++] = malloc(type->size);
+    header *const start = entries[entry_count++] = malloc(COUNTED * sizeof(header) + type->size);
+    if (COUNTED && start != NULL) {
+        *start = (header){type, 1};
+        return start + 1;
+    }
+    return start;
 }
 
-static void drain(const autopool_class *type) {
+static void drain(const autopool_class *usual) {
     for (size_t i = 0; i < entry_count; ++i) {
-        if (type->finalize != NULL) {
-            type->finalize(pool, entries[i]);
+        header *const start = entries[i];
+        if (!COUNTED || --start->count == 0) {
+            const autopool_class *const type = COUNTED ? start->type : usual;
+            if (type->finalize != NULL) {
+                type->finalize(pool, start + COUNTED);
+            }
+            free(start);
         }
-        free(entries[i]);
     }
     entry_count = 0;
 }

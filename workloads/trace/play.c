@@ -198,7 +198,7 @@ const scenario *trace_scenario(const trace *loaded, trace_options options) {
     mapped_settle(&player.base.memory);
     mapped_settle(&player.classes);
     player.timed = (scenario){
-        .warmup_frames = options.warmup_frames != 0 ? options.warmup_frames : loaded->facts.warmup_frames,
+        .warmup_frames = options.frames != 0 ? options.warmup_frames : loaded->facts.warmup_frames,
         .frames = options.frames != 0 ? options.frames : loaded->facts.frames,
         .start = start,
         .prepare = prepare,

@@ -7,9 +7,9 @@
 #include "workloads/trace/trace.h"
 
 typedef struct trace_options {
-    size_t fill;            /* bytes written to each new object; SIZE_MAX for all of it */
-    uint32_t warmup_frames; /* 0 for the default of trace_facts */
-    uint32_t frames;        /* likewise */
+    size_t fill; /* bytes written to each new object; SIZE_MAX for all of it */
+    uint32_t warmup_frames;
+    uint32_t frames; /* 0 takes both from trace_facts */
 } trace_options;
 
 /* Is the trace valid in this backend's order? Plays it once, and stops short of a misuse. */

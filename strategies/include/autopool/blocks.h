@@ -11,7 +11,7 @@
 enum {
     AUTOPOOL_BLOCK_BYTES = 1 << 16,
     AUTOPOOL_BLOCK_FOOTER_BYTES = 64,
-    AUTOPOOL_LARGEST_CHUNK = 32, /* in blocks */
+
     /* Blocks that a whole period did not need are given back. Pops count too, for programs without frames. */
     AUTOPOOL_POPS_PER_FRAME = 4096,
     AUTOPOOL_PERIOD_POPS = 32 * AUTOPOOL_POPS_PER_FRAME
@@ -54,7 +54,7 @@ static inline char *autopool_block_start(const void *address) {
 }
 
 static inline size_t autopool_chunk_blocks(const autopool_chunk *chunk) {
-    return chunk->all != 0 ? (size_t)(AUTOPOOL_LARGEST_CHUNK - __builtin_clz(chunk->all)) : 0;
+    return (size_t)__builtin_ctz(~chunk->all);
 }
 
 AUTOPOOL_SLOW_PATH static bool autopool_blocks_grow(autopool *pool, autopool_blocks *blocks,
@@ -74,14 +74,14 @@ AUTOPOOL_SLOW_PATH static bool autopool_blocks_grow(autopool *pool, autopool_blo
         blocks->chunks = chunks;
         blocks->chunk_count = count;
     }
-    const size_t wanted = client->used / 8 + 1;
-    const size_t count = wanted < AUTOPOOL_LARGEST_CHUNK ? wanted : AUTOPOOL_LARGEST_CHUNK;
+    /* An allocator adds a block to align the chunk, which then just fits one of its size classes. */
+    const size_t count = client->used < 8 ? 1 : client->used < 256 ? 7 : 31;
     char *const start = aligned_alloc(AUTOPOOL_BLOCK_BYTES, count * AUTOPOOL_BLOCK_BYTES);
     if (start == NULL) {
         return false;
     }
     AUTOPOOL_POISON(start, count * AUTOPOOL_BLOCK_BYTES);
-    const uint32_t all = UINT32_MAX >> (AUTOPOOL_LARGEST_CHUNK - count);
+    const uint32_t all = (UINT32_C(1) << count) - 1;
     blocks->chunks[index] = (autopool_chunk){start, all, all, NULL};
     blocks->first_spare = index < blocks->first_spare ? index : blocks->first_spare;
     client->chunk = index;

@@ -58,6 +58,23 @@ static void memory_returns_after_a_spike_in_a_nested_pool(autopool *pool) {
     check_recovery(pool);
 }
 
+/* As when a level loads. An arena pins the whole spike, by design. */
+static void survivors_of_another_class_do_not_pin_a_spike(autopool *pool) {
+    enum { KEPT = SPIKE / 20 };
+    static const autopool_class node = {"Node", 288, NULL};
+    static void *kept[KEPT];
+    for (size_t i = 0; i < KEPT; ++i) {
+        create_sprites(pool, SPIKE / KEPT);
+        CHECK((kept[i] = autopool_new(pool, &node)) != NULL);
+    }
+    run_frames(pool, 200, 100);
+    CHECK(bytes_held(pool) <= KEPT * node.size + (size_t)2 * SLACK_BYTES ||
+          autopool_describe().header_bytes != 0 || options.checked_build);
+    for (size_t i = 0; i < KEPT; ++i) {
+        autopool_release(pool, kept[i]);
+    }
+}
+
 static void a_nested_pool_bounds_a_loop(autopool *pool) {
     for (size_t i = 0; i < SPIKE / 100; ++i) {
         CHECK(autopool_push(pool, NULL));
@@ -154,6 +171,7 @@ void memory_cases(void) {
     RUN(memory_returns_after_a_spike);
     RUN(memory_returns_after_a_spike_in_a_nested_pool);
     RUN(a_nested_pool_bounds_a_loop);
+    RUN(survivors_of_another_class_do_not_pin_a_spike);
     RUN(new_and_release_need_no_drain);
     RUN(equal_frames_reuse_their_blocks);
     RUN(classes_cost_little_and_are_forgotten);
