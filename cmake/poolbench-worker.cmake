@@ -7,7 +7,8 @@ endfunction()
 
 # Whatever the build type, since a worker that is built differently from the others would be ranked wrongly.
 function(poolbench_optimise target)
-    target_compile_options(${target} PRIVATE -O3 -fno-plt)
+    # Aligned, so that a backend's time does not hang on where the linker happens to put its loops.
+    target_compile_options(${target} PRIVATE -O3 -fno-plt -falign-functions=64 -falign-loops=32)
     target_compile_definitions(${target} PRIVATE NDEBUG)
     target_compile_features(${target} PRIVATE c_std_11)
     set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON POSITION_INDEPENDENT_CODE ON)

@@ -122,10 +122,10 @@ SPECIALISED void retain_and_release(autopool *pool, void *object) {
 }
 
 /* `serial` is its own. If `owner` is not NULL, the object is retained and stored there. */
-SPECIALISED void make_object(autopool *pool, const game_class *type, making make, variety kind,
-                             plan_card card, uint64_t serial, void **owner) {
+SPECIALISED void make_object(autopool *pool, const autopool_class *pool_class, const game_class *type,
+                             making make, variety kind, plan_card card, uint64_t serial, void **owner) {
     game_object *const object =
-        must(make == MAKE_CREATE ? autopool_create(pool, &type->type) : autopool_new(pool, &type->type));
+        must(make == MAKE_CREATE ? autopool_create(pool, pool_class) : autopool_new(pool, pool_class));
     fill(object, type->fill, serial | type->index);
     if (kind == ANYTHING && type->type.finalize == finalize_with_parts) {
         make_parts(pool, object, type);
@@ -161,20 +161,23 @@ static void make_parts(autopool *pool, game_object *object, const game_class *ty
         *part++ = memset(must(malloc(type->side_size)), FILL_BYTE, type->side_size);
     }
     for (uint32_t i = 0; i < type->children; ++i) {
-        make_object(pool, type->child, type->child->make, ANYTHING, 0, game.serial += SERIAL_STEP, part++);
+        make_object(pool, &type->child->type, type->child, type->child->make, ANYTHING, 0,
+                    game.serial += SERIAL_STEP, part++);
     }
 }
 
 SPECIALISED void play_cards_as(autopool *pool, const plan_card *cards, size_t count, making make,
                                variety kind) {
     const game_class *const classes = game.classes;
+    const game_class only = classes[0]; /* a copy, which can stay in registers */
     game_object **scene_end = game.scene + game.scene_count;
     uint64_t serial = game.serial;
     game.serial += count * SERIAL_STEP;
     for (size_t i = 0; i < count; ++i) {
         const plan_card card = kind == ONE_CLASS ? 0 : cards[i];
         const game_class *const type = &classes[card & CARD_CLASS];
-        make_object(pool, type, kind == ANYTHING ? type->make : make, kind, card, serial += SERIAL_STEP,
+        make_object(pool, &type->type, kind == ONE_CLASS ? &only : type, kind == ANYTHING ? type->make : make,
+                    kind, card, serial += SERIAL_STEP,
                     (card & CARD_RETAINED) != 0 ? (void **)scene_end++ : NULL);
     }
     game.scene_count = (size_t)(scene_end - game.scene);
