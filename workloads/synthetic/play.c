@@ -101,9 +101,11 @@ static void finalize_with_parts(autopool *pool, void *object) {
 SPECIALISED void fill(game_object *object, size_t bytes, uint64_t tag) {
     enum { STORE = 16, STORES = 4 };
     char *const start = (char *)object;
-    if (bytes > (size_t)STORE * STORES) {
+    if (bytes < STORE) {
+        /* The tag is all. */
+    } else if (bytes > (size_t)STORE * STORES) {
         memset(start, FILL_BYTE, bytes);
-    } else if (bytes >= STORE) {
+    } else {
         const size_t last = bytes - STORE;
         memset(start, FILL_BYTE, STORE);
         memset(start + (last < STORE ? last : STORE), FILL_BYTE, STORE);
@@ -126,7 +128,7 @@ SPECIALISED void make_object(autopool *pool, const autopool_class *pool_class, c
                              making make, variety kind, plan_card card, uint64_t serial, void **owner) {
     game_object *const object =
         must(make == MAKE_CREATE ? autopool_create(pool, pool_class) : autopool_new(pool, pool_class));
-    fill(object, type->fill, serial | type->index);
+    fill(object, type->fill, kind == ONE_CLASS ? serial : serial | type->index);
     if (kind == ANYTHING && type->type.finalize == finalize_with_parts) {
         make_parts(pool, object, type);
     }
@@ -172,9 +174,9 @@ SPECIALISED void play_cards_as(autopool *pool, const plan_card *cards, size_t co
     const game_class only = classes[0]; /* a copy, which can stay in registers */
     game_object **scene_end = game.scene + game.scene_count;
     uint64_t serial = game.serial;
-    game.serial += count * SERIAL_STEP;
-    for (size_t i = 0; i < count; ++i) {
-        const plan_card card = kind == ONE_CLASS ? 0 : cards[i];
+    const uint64_t last_serial = game.serial += count * SERIAL_STEP;
+    while (serial != last_serial) {
+        const plan_card card = kind == ONE_CLASS ? 0 : *cards++;
         const game_class *const type = &classes[card & CARD_CLASS];
         make_object(pool, &type->type, kind == ONE_CLASS ? &only : type, kind == ANYTHING ? type->make : make,
                     kind, card, serial += SERIAL_STEP,
