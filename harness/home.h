@@ -1,5 +1,5 @@
-/* Where poolbench keeps its workers, built-in workloads and plot scripts: beside its own executable, or in the
- * folder that POOLBENCH_HOME names. */
+/* Where poolbench keeps its workers, built-in workloads and plot scripts: beside its own executable, or in
+ * the folder that POOLBENCH_HOME names. */
 #ifndef HARNESS_HOME_H
 #define HARNESS_HOME_H
 

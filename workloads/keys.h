@@ -15,14 +15,14 @@ typedef struct key_choice {
 
 typedef struct workload_key {
     const char *name;
-    bool of_class;
     size_t offset; /* in a workload_class, or else in a workload */
-    key_kind kind;
     const char *fallback;
     const char *help;
     double least, most;
     const char *unbounded_word;
     const key_choice *choices;
+    key_kind kind;
+    bool of_class;
     bool for_traces;
     bool is_label; /* it changes no work, so it cannot be varied */
 } workload_key;

@@ -69,7 +69,7 @@ static bool write_plan(int folder, const json_t *run) {
 }
 
 static const char *results_in(int folder) {
-    static const char *const names[] = {RUN_PLAN_FILE, RUN_SAMPLES_FILE, RUN_SAMPLES_FILE ".gz",
+    static const char *const names[] = {RUN_PLAN_FILE, RUN_SAMPLES_FILE, (RUN_SAMPLES_FILE ".gz"),
                                         "summary.csv", "benchmark.json", "report.html",
                                         "plots"};
     for (size_t i = 0; i < sizeof names / sizeof names[0]; ++i) {

@@ -117,14 +117,26 @@ static bool check_trace(const void *loaded, mapped *result, problem *why) {
     return trace_check(loaded, why);
 }
 
-static const scenario *scenario_of(const workload *loaded, uint64_t seed) {
+static void skip(const problem *why) {
+    exit((int)print_json(json_pack("{ss ss}", "status", "skipped", "reason", why->text)));
+}
+
+static void refuse(const problem *why) {
+    exit((int)problem_print(why, STATUS_BAD_INPUT));
+}
+
+static const scenario *scenario_of(const request *asked, const workload *loaded) {
     if (loaded->trace == NULL) {
-        return synthetic_scenario(loaded, seed);
+        return synthetic_scenario(loaded, asked->seed);
     }
     const uint64_t fill = loaded->defaults.fill;
-    return trace_scenario(loaded->trace,
-                          (trace_options){fill < SIZE_MAX ? (size_t)fill : SIZE_MAX,
-                                          (uint32_t)loaded->warmup_frames, (uint32_t)loaded->frames});
+    const trace_options how = {fill < SIZE_MAX ? (size_t)fill : SIZE_MAX, (uint32_t)loaded->warmup_frames,
+                               (uint32_t)loaded->frames, asked->tail != 0 ? skip : refuse};
+    problem why;
+    if (!process_in_copy(check_trace, loaded->trace, &(mapped){0}, &why)) {
+        how.on_misuse(&why);
+    }
+    return trace_scenario(loaded->trace, how);
 }
 
 static exit_status measure(const request *asked, const workload *loaded) {
@@ -133,11 +145,7 @@ static exit_status measure(const request *asked, const workload *loaded) {
         problem_at(&why, asked->path, 0, "the file has changed since the sweep began");
         return problem_print(&why, STATUS_FAILED);
     }
-    if (loaded->trace != NULL && !process_in_copy(check_trace, loaded->trace, &(mapped){0}, &why)) {
-        return asked->tail != 0 ? print_json(json_pack("{ss ss}", "status", "skipped", "reason", why.text))
-                                : problem_print(&why, STATUS_BAD_INPUT);
-    }
-    const scenario *const played = scenario_of(loaded, asked->seed);
+    const scenario *const played = scenario_of(asked, loaded);
     if (floor_rehearse != NULL && !floor_rehearse(played, &why)) {
         return problem_print(&why, STATUS_FAILED);
     }

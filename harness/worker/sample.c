@@ -27,13 +27,13 @@ static void append(json_t *list, uint64_t value) {
 
 static json_t *timeline_of(const measurement *done) {
     json_t *const timeline = json_pack("{s[] s[] s[] s[]}", "frame", "frame_ns", "rss_bytes", "held_bytes");
-    for (uint32_t first = 0; first < done->frames_done; first += done->frames_per_span) {
+    for (uint32_t first = 0, span = 0; first < done->frames_done; first += done->frames_per_span, ++span) {
         uint64_t slowest = 0;
         for (uint32_t frame = first; frame < first + done->frames_per_span && frame < done->frames_done;
              ++frame) {
             slowest = done->frame_ns[frame] > slowest ? done->frame_ns[frame] : slowest;
         }
-        const memory_reading memory = done->spans[first / done->frames_per_span];
+        const memory_reading memory = done->spans[span];
         append(json_object_get(timeline, "frame"), first);
         append(json_object_get(timeline, "frame_ns"), slowest);
         append(json_object_get(timeline, "rss_bytes"), memory.resident_bytes);

@@ -34,7 +34,6 @@ void repeat(benchmark::State &state) {
 // A fixed count, since calibrating would give each heap another history.
 void enrol(const shim_benchmark *benchmark) {
     current = benchmark;
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it.
     benchmark::RegisterBenchmark(benchmark->name, repeat)->Iterations(benchmark->iterations)->UseManualTime();
 }
 

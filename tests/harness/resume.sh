@@ -12,7 +12,7 @@ completes() {
     folder=$1
     shift
     kept=$(wc -l <"$folder/samples.jsonl")
-    [ "$kept" -gt 0 ] && [ "$kept" -lt 18 ] || fail "$folder was not stopped in mid-run"
+    [ $((kept > 0 && kept < 18)) -eq 1 ] || fail "$folder was not stopped in mid-run"
     head -n "$kept" "$folder/samples.jsonl" >before
     exits 0 "$@"
     lines "$folder/samples.jsonl" 18 '"status":"ok"'

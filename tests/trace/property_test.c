@@ -192,6 +192,12 @@ static bool assert_misuse_found(void) {
     return true;
 }
 
+/* Only a backend that places objects itself may drain a later pass in another order than the first. */
+static void expect_order_by_history(const problem *why) {
+    assert_int_equal(autopool_describe().header_bytes, 0);
+    assert_has(why->text, "needs another drain order");
+}
+
 static void assert_same_events(bool has_plain) {
     problem why = {""};
     trace *const loaded = load_lines(has_plain, &why);
@@ -200,7 +206,10 @@ static void assert_same_events(bool has_plain) {
     if (!has_plain) {
         assert_string_equal(events, naive.events.text);
     }
-    assert_int_equal(play_scenario(trace_scenario(loaded, (trace_options){SIZE_MAX, 1, 20})).alive, 0);
+    assert_int_equal(
+        play_scenario(trace_scenario(loaded, (trace_options){SIZE_MAX, 1, 20, expect_order_by_history}))
+            .alive,
+        0);
     free(events);
     trace_free(loaded);
 }

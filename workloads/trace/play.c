@@ -28,6 +28,7 @@ static struct {
     uint64_t made;
     uint64_t made_before; /* what `update` has already reported, or should not */
     uint64_t finalized_sum;
+    void (*on_misuse)(const problem *why);
     scenario timed;
 } player;
 
@@ -145,13 +146,13 @@ static void end_pass(void) {
     base->phase = MACHINE_PLAYING;
 }
 
-/* A backend whose order depends on addresses may meet a misuse that its check did not. */
-static void exit_on_misuse(void) {
-    if (player.base.found.kind != MISUSE_NONE) {
-        problem why;
-        misuse_report(player.base.loaded, player.base.found, &why);
-        exit((int)problem_print(&why, STATUS_FAILED));
+static bool is_without_misuse(problem *why) {
+    if (player.base.found.kind == MISUSE_NONE) {
+        return true;
     }
+    misuse_report(player.base.loaded, player.base.found, why);
+    problem_append(why, "; the trace needs another drain order than that of %s", autopool_describe().name);
+    return false;
 }
 
 static void start(void) {
@@ -162,7 +163,13 @@ static void start(void) {
 static void finish(autopool *pool) {
     player.pool = pool;
     end_pass();
-    exit_on_misuse();
+    problem why;
+    if (!is_without_misuse(&why)) {
+        if (player.on_misuse == NULL) {
+            exit((int)problem_print(&why, STATUS_FAILED));
+        }
+        player.on_misuse(&why);
+    }
 }
 
 static void prepare(autopool *pool, uint32_t frame) {
@@ -197,6 +204,7 @@ const scenario *trace_scenario(const trace *loaded, trace_options options) {
     load(loaded, finalize, options.fill);
     mapped_settle(&player.base.memory);
     mapped_settle(&player.classes);
+    player.on_misuse = options.on_misuse;
     player.timed = (scenario){
         .warmup_frames = options.frames != 0 ? options.warmup_frames : loaded->facts.warmup_frames,
         .frames = options.frames != 0 ? options.frames : loaded->facts.frames,
@@ -223,12 +231,7 @@ static size_t play_once(const trace *loaded, finalizer finalizes) {
 
 bool trace_check(const trace *loaded, problem *why) {
     play_once(loaded, finalize);
-    if (player.base.found.kind == MISUSE_NONE) {
-        return true;
-    }
-    misuse_report(loaded, player.base.found, why);
-    problem_append(why, "; the trace needs another drain order than that of %s", autopool_describe().name);
-    return false;
+    return is_without_misuse(why);
 }
 
 static struct {
@@ -268,7 +271,9 @@ exit_status trace_replay(const trace *loaded, bool events) {
         event_log.line = event_log.counted_steps = 0;
     }
     const size_t alive = play_once(loaded, events ? print_and_finalize : finalize);
-    exit_on_misuse();
+    if (!is_without_misuse(&why)) {
+        return problem_print(&why, STATUS_BAD_INPUT);
+    }
     if (events) {
         fputs(event_log.line != 0 ? "\n" : "", stdout);
         object_names_free(&event_log.names);

@@ -10,6 +10,9 @@ typedef struct trace_options {
     size_t fill; /* bytes written to each new object; SIZE_MAX for all of it */
     uint32_t warmup_frames;
     uint32_t frames; /* 0 takes both from trace_facts */
+    /* Where order depends on the pool's history, a later pass may meet a misuse that the check did not. It is
+     * not carried out, and this is told at the end of the pass. NULL ends the program with the message. */
+    void (*on_misuse)(const problem *why);
 } trace_options;
 
 /* Is the trace valid in this backend's order? Plays it once, and stops short of a misuse. */
