@@ -3,7 +3,10 @@
 #include "counts.h"
 #include "entries.h"
 
-enum { GROUPS_AHEAD = 4, CLOSE_STRIDE = 128 };
+enum {
+    GROUPS_AHEAD = 4,  /* how early a drain asks for a group */
+    CLOSE_STRIDE = 128 /* the processor fetches ahead through slots up to this size by itself */
+};
 
 static inline const autopool_class *class_of(const void *object) {
     return page_of(object)->type;
@@ -88,7 +91,6 @@ static inline slot_mask finalize_slots(autopool *pool, slab_group *group, slot_m
     pool->finalizer_depth += 1;
     for (slot_mask left = dying; left != 0; left &= left - 1) {
         const slab_slot slot = {group, first_slot(left)};
-
         if (AUTOPOOL_UNLIKELY(is_among(slot, group->twice))) { /* an earlier finalizer retained it */
             lower_counts(group, bit_of(slot));
             dying ^= bit_of(slot);
@@ -98,7 +100,6 @@ static inline slot_mask finalize_slots(autopool *pool, slab_group *group, slot_m
         }
     }
     pool->finalizer_depth -= 1;
-
     return dying;
 }
 

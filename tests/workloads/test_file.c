@@ -48,7 +48,7 @@ static void reads_files_as_people_write_them(void **state) {
         "4096\r\nretained = 0.07\r\nchildren = 2\r\nchild = gun\r\n[class gun]",
         "[workload]\rcreates_per_frame = 2000\rmake = create\r[class ship]\rsize = 4096\rretained = "
         "0.07\rchildren = 2\rchild = gun\r[class gun]\r",
-        "[WORKLOAD]\nCreates_Per_Frame=2K\nMAKE=Create\n[Class "
+        "[WORKLOAD]\nCreates_Per_Frame\u00A0=\u00A02K\nMAKE=Create\n[Class "
         "SHIP]\nSIZE=4kb\nRetained=7%\nchildren:2\nchild=GUN\n[CLASS gun]\n",
         "\n# a\n; b\n  [ workload ] # c\n\tcreates_per_frame = 2e3 ; d\n    make = create\t# e\n\n [class   "
         "ship ];f\n  size = 4 KiB  \n  retained = 7 %\n  children = 2\n  child = gun\n[class gun]\n\n",

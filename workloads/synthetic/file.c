@@ -103,6 +103,10 @@ static char *next_line(char *line, int room, void *context) {
     self->rest += *self->rest == '\r';
     self->rest += *self->rest == '\n';
     self->line += 1;
+    /* Text pasted from a web page has no-break spaces. */
+    for (char *space = line; (space = strstr(space, "\xC2\xA0")) != NULL;) {
+        memset(space, ' ', 2);
+    }
     char *const start = text_trim(line);
     if (*start == '[') {
         if (!open_section(self, start)) {
