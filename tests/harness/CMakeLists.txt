@@ -16,6 +16,7 @@ add_library(no_malloc MODULE no_malloc.c)
 foreach(name failures names refusals resume sweep)
     script_test(sweep_${name} ${name}.sh)
 endforeach()
+script_test(reference_run reference.sh)
 
 # For scripts/check-overhead.
 function(plain_loop name backend)
