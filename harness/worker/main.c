@@ -1,5 +1,5 @@
 /* A worker: one process, one backend, and whichever allocator was preloaded. */
-#include "harness/floor/floor.h"
+#include "harness/worker/floor/floor.h"
 #include "harness/worker/process.h"
 #include "harness/worker/sample.h"
 #include "workloads/support/quantity.h"

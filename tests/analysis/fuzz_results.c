@@ -1,8 +1,8 @@
 /* The input is a run.json, a zero byte, and a samples.jsonl. What loads is analysed and written out, but for
  * the plots. A seed: { cat run.json; printf '\0'; cat samples.jsonl; } */
-#include "harness/analysis/changes.h"
-#include "harness/analysis/exports.h"
-#include "harness/analysis/html.h"
+#include "harness/report/exports.h"
+#include "harness/report/html.h"
+#include "harness/stats/changes.h"
 
 #include <string.h>
 #include <unistd.h>

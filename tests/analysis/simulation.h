@@ -2,7 +2,7 @@
 #ifndef TESTS_ANALYSIS_SIMULATION_H
 #define TESTS_ANALYSIS_SIMULATION_H
 
-#include "harness/analysis/run.h"
+#include "harness/run/run.h"
 #include "workloads/support/random.h"
 
 typedef struct simulated_backend {

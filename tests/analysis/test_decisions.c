@@ -1,6 +1,6 @@
 /* recommend and compare, on simulated runs whose truth is known. */
-#include "harness/analysis/advice.h"
-#include "harness/analysis/changes.h"
+#include "harness/stats/advice.h"
+#include "harness/stats/changes.h"
 #include "tests/analysis/simulation.h"
 #include "tests/unit.h"
 

@@ -1,5 +1,5 @@
 /* Intervals cover as often as they claim, on noise like a shared machine's. */
-#include "harness/analysis/ranking.h"
+#include "harness/stats/ranking.h"
 #include "tests/analysis/simulation.h"
 #include "tests/unit.h"
 

@@ -1,0 +1,29 @@
+/* The steps of run_load. */
+#ifndef HARNESS_RUN_READING_H
+#define HARNESS_RUN_READING_H
+
+#include "harness/run/run.h"
+
+#include <string.h>
+
+/* Makes control characters '?', in place, and returns `text`. */
+char *make_printable(char *text);
+
+/* The length of the byte-order mark that starts `text`, or 0. */
+static inline size_t mark_length(const char *text) {
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
+
+/* Fills in all but the samples and cells. */
+bool plan_read(run_data *run, const char *path, problem *why);
+
+/* Fills in the samples, and the cells' timelines. The file may be compressed. */
+bool samples_read(run_data *run, const char *path, problem *why);
+void sample_free(run_sample *sample);
+void timeline_free(run_timeline *timeline);
+
+static inline size_t cell_number(const run_data *run, size_t case_index, setup which) {
+    return (case_index * run->backend_count + which.backend) * run->allocator_count + which.allocator;
+}
+
+#endif

@@ -1,0 +1,20 @@
+file(GLOB worker_sources CONFIGURE_DEPENDS *.c *.cpp)
+add_library(poolbench_worker STATIC ${worker_sources})
+target_link_libraries(poolbench_worker PUBLIC poolbench_workloads benchmark::benchmark ${CMAKE_DL_LIBS})
+target_compile_definitions(poolbench_worker PRIVATE BENCHMARK_LIBRARY_VERSION="${benchmark_VERSION}")
+target_compile_features(poolbench_worker PRIVATE cxx_std_17)
+add_library(poolbench::worker ALIAS poolbench_worker)
+
+include(${PROJECT_SOURCE_DIR}/cmake/poolbench-worker.cmake)
+
+file(GLOB floor_sources CONFIGURE_DEPENDS floor/*.c)
+add_library(poolbench_floor OBJECT ${floor_sources} ${PROJECT_SOURCE_DIR}/strategies/vector.c)
+target_link_libraries(poolbench_floor PRIVATE poolbench_support)
+target_compile_definitions(poolbench_floor PRIVATE AUTOPOOL_WRAPPED VECTOR_KEEPS_CAPACITY=1)
+poolbench_optimise(poolbench_floor)
+poolbench_add_worker(floor poolbench_floor ${PROJECT_BINARY_DIR}/workers)
+
+foreach(backend ${backends})
+    poolbench_add_timed(${backend})
+    poolbench_add_worker(${backend} timed_${backend} ${PROJECT_BINARY_DIR}/workers)
+endforeach()
