@@ -1,8 +1,8 @@
-add_library(poolbench_support STATIC support/mapped.c support/problem.c support/quantity.c support/text.c)
+add_library(poolbench_support STATIC support/lines.c support/mapped.c support/problem.c support/quantity.c support/text.c)
 target_include_directories(poolbench_support PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
                                                     $<BUILD_INTERFACE:${AUTOPOOL_INCLUDE_DIR}>)
 target_compile_definitions(poolbench_support PUBLIC _GNU_SOURCE)
-target_link_libraries(poolbench_support PUBLIC m PkgConfig::jansson)
+target_link_libraries(poolbench_support PUBLIC m PkgConfig::jansson ZLIB::ZLIB)
 
 add_subdirectory(trace)
 

@@ -1,4 +1,4 @@
 # play*.c is not here: each worker compiles it against its own backend.
-add_library(poolbench_trace STATIC approximate.c census.c classes.c ids.c inspect.c lines.c load.c misuse.c
+add_library(poolbench_trace STATIC approximate.c census.c classes.c ids.c inspect.c load.c misuse.c
                                    model.c parse.c slots.c)
-target_link_libraries(poolbench_trace PUBLIC poolbench_support PRIVATE ZLIB::ZLIB)
+target_link_libraries(poolbench_trace PUBLIC poolbench_support)

@@ -1,5 +1,5 @@
 /* Text to steps, frames and classes. */
-#include "workloads/trace/lines.h"
+#include "workloads/support/lines.h"
 #include "workloads/trace/steps.h"
 #include "workloads/trace/words.h"
 

@@ -1,9 +1,9 @@
-#include "workloads/trace/lines.h"
+#include "workloads/support/lines.h"
 
 #include "workloads/input_limits.h"
 
 #include <errno.h>
-#include <string.h>
+#include <zlib.h>
 
 enum { READ_BYTES = 256 << 10 };
 
@@ -26,6 +26,7 @@ static bool refill(line_reader *self, problem *why) {
     }
     self->start = 0;
     self->buffer.bytes = kept + (size_t)count;
+    data[self->buffer.bytes] = '\0';
     self->total_bytes += (uint64_t)count;
     self->at_end = count < READ_BYTES;
     self->is_truncated = code == Z_BUF_ERROR;
@@ -49,7 +50,7 @@ bool lines_open(line_reader *self, const char *path, problem *why) {
     if (starts_with(self, "\xFF\xFE") || starts_with(self, "\xFE\xFF")) {
         return problem_at(why, path, 1, "the file is UTF-16; save it as UTF-8");
     }
-    self->start = starts_with(self, "\xEF\xBB\xBF") ? 3 : 0;
+    self->start = byte_order_mark_length(self->buffer.data);
     return true;
 }
 
