@@ -1,0 +1,67 @@
+/* What an engine does to an object's memory. Workload files and traces are both played through this. */
+#ifndef WORKLOADS_OBJECT_H
+#define WORKLOADS_OBJECT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { OBJECT_HEADER_BYTES = 16, OBJECT_WORD_BYTES = 8, CACHE_LINE_BYTES = 64 };
+
+/* A class's size is its sizeof in C++, which includes a vtable pointer and a count. A backend's header stands
+ * for those two, so the backend is asked for the rest: the body. It has at least one word. */
+static inline size_t object_body_bytes(size_t size) {
+    return size > OBJECT_HEADER_BYTES + OBJECT_WORD_BYTES ? size - OBJECT_HEADER_BYTES : OBJECT_WORD_BYTES;
+}
+
+/* A visit touches one word for each cache line's worth of bytes. The words lie evenly over the body. */
+typedef struct visit_pattern {
+    uint32_t stride;
+    uint16_t words;
+    uint16_t written_words; /* the first of `words`, which are read and then written */
+} visit_pattern;
+
+static inline uint16_t visit_words(uint64_t bytes, size_t body_bytes) {
+    const uint64_t lines =
+        ((bytes < body_bytes ? bytes : body_bytes) + CACHE_LINE_BYTES - 1) / CACHE_LINE_BYTES;
+    return lines < UINT16_MAX ? (uint16_t)lines : UINT16_MAX;
+}
+
+/* `reads` and `writes` are bytes in a frame, and may be more than the body has. */
+static inline visit_pattern visit_pattern_of(size_t body_bytes, uint64_t reads, uint64_t writes) {
+    const uint16_t words = visit_words(reads > writes ? reads : writes, body_bytes);
+    const size_t spread = words > 1 ? (body_bytes - OBJECT_WORD_BYTES) / (words - 1U) : 0;
+    return (visit_pattern){(uint32_t)(spread / OBJECT_WORD_BYTES * OBJECT_WORD_BYTES), words,
+                           visit_words(writes, body_bytes)};
+}
+
+/* An engine runs hundreds of instructions on each object, so the processor cannot start on the next object
+ * while it waits for this one's memory. A bare loop would let it, and would hide what a scattered layout
+ * costs. So each visit's address depends on what the visit before it read. */
+typedef struct visit_chain {
+    uint64_t zero; /* unknown to the compiler */
+    uint64_t link; /* zero too, but ready only once the last visit's reads are */
+} visit_chain;
+
+static inline visit_chain visit_chain_start(void) {
+    visit_chain chain = {0, 0};
+    __asm__ volatile("" : "+r"(chain.zero));
+    return chain;
+}
+
+/* Leaves every byte of the object as it was. */
+static inline void object_visit(visit_chain *chain, void *object, visit_pattern pattern) {
+    typedef uint64_t __attribute__((may_alias)) any_word;
+    char *at = (char *)object + chain->link;
+    uint64_t seen = 0;
+    for (uint32_t i = 0; i < pattern.words; ++i, at += pattern.stride) {
+        volatile any_word *const word = (any_word *)(void *)at;
+        const uint64_t value = *word;
+        seen |= value;
+        if (i < pattern.written_words) {
+            *word = value;
+        }
+    }
+    chain->link |= seen & chain->zero;
+}
+
+#endif
