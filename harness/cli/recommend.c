@@ -1,7 +1,8 @@
 /* poolbench recommend */
 #include "harness/cli/arguments.h"
 #include "harness/cli/result_commands.h"
-#include "harness/stats/advice.h"
+#include "harness/report/advice_json.h"
+#include "harness/report/advice_text.h"
 #include "workloads/support/quantity.h"
 #include "workloads/support/text.h"
 
@@ -20,7 +21,7 @@ static const struct argp_option options[] = {
     {0},
 };
 
-static bool read_goal(wishes *wanted, const char *text, problem *why) {
+static bool read_goal(preferences *wanted, const char *text, problem *why) {
     const char *names[GOAL_COUNT];
     for (size_t index = 0; index < GOAL_COUNT; ++index) {
         names[index] = goals[index].name;
@@ -30,7 +31,7 @@ static bool read_goal(wishes *wanted, const char *text, problem *why) {
     return chosen < GOAL_COUNT;
 }
 
-static bool read_weights(wishes *wanted, const run_data *run, char *list, problem *why) {
+static bool read_weights(preferences *wanted, const run_data *run, char *list, problem *why) {
     for (char *item = argument_next_item(&list); item != NULL; item = argument_next_item(&list)) {
         char *const sign = strrchr(item, '=');
         if (sign == NULL) {
@@ -46,7 +47,7 @@ static bool read_weights(wishes *wanted, const run_data *run, char *list, proble
     return true;
 }
 
-static bool read_cap(wishes *wanted, char *text, problem *why) {
+static bool read_cap(preferences *wanted, char *text, problem *why) {
     const size_t length = strlen(text);
     if (length > 0 && strchr("xX", text[length - 1]) != NULL) {
         text[length - 1] = '\0';
@@ -59,7 +60,7 @@ static bool read_cap(wishes *wanted, char *text, problem *why) {
     return good;
 }
 
-static bool read_allocators(wishes *wanted, const run_data *run, char *list, problem *why) {
+static bool read_allocators(preferences *wanted, const run_data *run, char *list, problem *why) {
     /* The first --allocator bars all that it does not name; a later one only allows more. */
     if (memchr(wanted->barred, true, run->allocator_count) == NULL) {
         memset(wanted->barred, true, run->allocator_count);
@@ -74,14 +75,14 @@ static bool read_allocators(wishes *wanted, const run_data *run, char *list, pro
     return true;
 }
 
-static bool read_today(wishes *wanted, const run_data *run, char *text, problem *why) {
+static bool read_today(preferences *wanted, const run_data *run, char *text, problem *why) {
     const char *const backend = strsep(&text, ":");
     const char *const unstated = run->allocator_count == 1 ? run->allocators[0] : USUAL_ALLOCATOR;
     return argument_backend(run, backend, &wanted->today.backend, why) &&
            argument_allocator(run, text != NULL ? text : unstated, &wanted->today.allocator, why);
 }
 
-static bool read_option(wishes *wanted, const run_data *run, given_option option, problem *why) {
+static bool read_option(preferences *wanted, const run_data *run, given_option option, problem *why) {
     switch (option.key) {
     case 'g':
         return read_goal(wanted, option.text, why);
@@ -114,7 +115,7 @@ static void print_advice(const advice *given, bool as_json) {
 
 static exit_status recommend(const invocation *call, problem *why) {
     const run_data *const run = &call->runs[0];
-    wishes wanted = wishes_default(run);
+    preferences wanted = preferences_default(run);
     bool good = true;
     bool as_json = false;
     for (size_t index = 0; good && index < call->option_count; ++index) {
@@ -134,7 +135,7 @@ static exit_status recommend(const invocation *call, problem *why) {
         }
         advice_free(&given);
     }
-    wishes_free(&wanted);
+    preferences_free(&wanted);
     return status;
 }
 

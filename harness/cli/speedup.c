@@ -3,6 +3,7 @@
 #include "harness/cli/arguments.h"
 #include "harness/cli/result_commands.h"
 #include "harness/report/document.h"
+#include "harness/report/units.h"
 #include "harness/stats/ranking.h"
 #include "workloads/input_limits.h"
 
@@ -20,22 +21,22 @@ static const measure measures[] = {
     {METRIC_MEMORY, METRIC_MEMORY, false},
 };
 
-typedef struct contest {
+typedef struct speedup_runs {
     const run_data *pick, *measured;
     bool *ours, *rivals; /* by the first run's setup numbers */
-} contest;
+} speedup_runs;
 
 /* The best in the first run, by the second run's indexes. */
-static setup pick_best(const contest *game, size_t case_index, const bool *admitted, metric_id id) {
-    weighted_case only = {run_find_case(game->pick, &game->measured->cases[case_index]), 1};
-    const ranking order = rank_setups(&(case_mix){game->pick, &only, 1}, id, admitted);
+static setup pick_best(const speedup_runs *runs, size_t case_index, const bool *admitted, metric_id id) {
+    weighted_case only = {run_find_case(runs->pick, &runs->measured->cases[case_index]), 1};
+    const ranking order = rank_setups(&(case_mix){runs->pick, &only, 1}, id, admitted);
     setup best = {RUN_NONE, RUN_NONE};
-    if (order.count > 0 && strcmp(game->pick->cases[only.index].fingerprint,
-                                  game->measured->cases[case_index].fingerprint) == 0) {
+    if (order.count > 0 && strcmp(runs->pick->cases[only.index].fingerprint,
+                                  runs->measured->cases[case_index].fingerprint) == 0) {
         best.backend =
-            run_find_backend(game->measured, game->pick->backends[order.places[0].setup.backend].name);
+            run_find_backend(runs->measured, runs->pick->backends[order.places[0].setup.backend].name);
         best.allocator =
-            run_find_allocator(game->measured, game->pick->allocators[order.places[0].setup.allocator]);
+            run_find_allocator(runs->measured, runs->pick->allocators[order.places[0].setup.allocator]);
     }
     free(order.places);
     return best;
@@ -80,10 +81,11 @@ static void print_figure(const char *workload, const char *point, const measure 
 }
 
 /* Prints one row, and gives its ratio. */
-static figure measure_case(const contest *game, size_t case_index, const measure *what, estimate *logarithm) {
-    const run_data *const run = game->measured;
-    const setup ours = pick_best(game, case_index, game->ours, what->picked_by);
-    const setup rival = pick_best(game, case_index, game->rivals, what->picked_by);
+static figure measure_case(const speedup_runs *runs, size_t case_index, const measure *what,
+                           estimate *logarithm) {
+    const run_data *const run = runs->measured;
+    const setup ours = pick_best(runs, case_index, runs->ours, what->picked_by);
+    const setup rival = pick_best(runs, case_index, runs->rivals, what->picked_by);
     const run_cell *const our_cell = run_cell_at(run, case_index, ours);
     const run_cell *const rival_cell = run_cell_at(run, case_index, rival);
     if (our_cell->outcome != OUTCOME_OK || rival_cell->outcome != OUTCOME_OK) {
@@ -104,8 +106,8 @@ static figure measure_case(const contest *game, size_t case_index, const measure
     return ratio;
 }
 
-static bool measure_all(const contest *game, const measure *what, problem *why) {
-    const run_data *const run = game->measured;
+static bool measure_all(const speedup_runs *runs, const measure *what, problem *why) {
+    const run_data *const run = runs->measured;
     double *const values = NEW_ARRAY(double, 3 * run->case_count);
     double *const lows = values + run->case_count;
     double *const highs = lows + run->case_count;
@@ -114,7 +116,7 @@ static bool measure_all(const contest *game, const measure *what, problem *why) 
     bool good = true;
     for (size_t index = 0; index < run->case_count; ++index) {
         estimate logarithm = {0};
-        const figure ratio = measure_case(game, index, what, &logarithm);
+        const figure ratio = measure_case(runs, index, what, &logarithm);
         if (isnan(ratio.value)) {
             good = problem_set(
                 why, "%s is left out: it needs results of the same definition in both runs, and a floor",
@@ -152,36 +154,36 @@ static bool admit(const run_data *run, char *names, bool *admitted, problem *why
     return true;
 }
 
-static bool read_options(const invocation *call, contest *game, problem *why) {
-    const size_t setups = run_setup_count(game->pick);
+static bool read_options(const invocation *call, speedup_runs *runs, problem *why) {
+    const size_t setups = run_setup_count(runs->pick);
     size_t backends = 0;
     for (size_t index = 0; index < call->option_count; ++index) {
         const given_option option = call->options[index];
         backends += option.key != 'b' ? 0 : strchr(option.text, ',') == NULL ? 1 : 2;
-        if (!admit(game->pick, option.text, option.key == 'b' ? game->ours : game->rivals, why)) {
+        if (!admit(runs->pick, option.text, option.key == 'b' ? runs->ours : runs->rivals, why)) {
             return false;
         }
     }
-    const bool names_rivals = memchr(game->rivals, true, setups) != NULL;
+    const bool names_rivals = memchr(runs->rivals, true, setups) != NULL;
     for (size_t number = 0; !names_rivals && number < setups; ++number) {
-        game->rivals[number] = !game->ours[number];
+        runs->rivals[number] = !runs->ours[number];
     }
     return backends == 1 || problem_set(why, "name one backend with --backend");
 }
 
 static exit_status speedup(const invocation *call, problem *why) {
     const size_t setups = run_setup_count(&call->runs[0]);
-    contest game = {&call->runs[0], &call->runs[1], NEW_ARRAY(bool, setups), NEW_ARRAY(bool, setups)};
+    speedup_runs runs = {&call->runs[0], &call->runs[1], NEW_ARRAY(bool, setups), NEW_ARRAY(bool, setups)};
     exit_status status = STATUS_BAD_INPUT;
-    if (read_options(call, &game, why)) {
+    if (read_options(call, &runs, why)) {
         status = STATUS_DONE;
         puts("workload,point,metric,speedup,low,high,allocator,rival,rival_allocator,value,rival_value");
         for (size_t index = 0; index < sizeof measures / sizeof *measures; ++index) {
-            status = measure_all(&game, &measures[index], why) ? status : STATUS_FAILED;
+            status = measure_all(&runs, &measures[index], why) ? status : STATUS_FAILED;
         }
     }
-    free(game.ours);
-    free(game.rivals);
+    free(runs.ours);
+    free(runs.rivals);
     return status;
 }
 

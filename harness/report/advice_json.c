@@ -1,5 +1,6 @@
-/* The recommendation for scripts. docs/statistics.md lists the keys. */
-#include "harness/stats/advice.h"
+#include "harness/report/advice_json.h"
+
+#include "harness/report/advice_text.h"
 
 static const char *const verdict_names[VERDICT_COUNT] = {"none", "unsure", "keep", "too small", "change"};
 
@@ -88,10 +89,10 @@ json_t *advice_json(const advice *given) {
         append(root, "weights", case_json(&run->cases[item.index], "weight", number(item.weight)));
     }
     for (size_t index = 0; index < run_setup_count(run); ++index) {
-        if (given->exclusions[index] != NULL) {
+        if (given->exclusions[index].kind != EXCLUDED_NOT) {
             append(root, "excluded",
                    setup_json(run, run_setup(run, index),
-                              json_pack("{s:s}", "reason", given->exclusions[index])));
+                              json_pack("{s:s}", "reason", show_exclusion(given, index).text)));
         }
     }
     if (given->verdict != VERDICT_NONE) {

@@ -1,5 +1,4 @@
-/* The ranking and the recommendation in words. */
-#include "harness/stats/advice.h"
+#include "harness/report/advice_text.h"
 
 static const char *const effort_phrases[EFFORT_COUNT] = {"the allocator alone", "the pool file",
                                                          "the base class", "who allocates objects"};
@@ -15,12 +14,27 @@ static void ranking_row(document *doc, const advice *given, setup which, figure 
     }
 }
 
+label show_exclusion(const advice *given, size_t setup_number) {
+    const run_data *const run = given->run;
+    const exclusion why = given->exclusions[setup_number];
+    label shown = {"you cannot ship its allocator"};
+    if (why.kind == EXCLUDED_NO_RESULT) {
+        snprintf(shown.text, sizeof shown.text, "%s on %s",
+                 outcome_names[run_cell_at(run, why.case_index, run_setup(run, setup_number))->outcome],
+                 run->cases[why.case_index].label);
+    } else if (why.kind == EXCLUDED_MEMORY) {
+        snprintf(shown.text, sizeof shown.text, "past the memory cap: %s on %s",
+                 show_value(why.bytes, UNIT_BYTES).text, run->cases[why.case_index].label);
+    }
+    return shown;
+}
+
 static void describe_exclusions(document *doc, const advice *given) {
     doc_columns(doc, "not ranked", "why", NULL);
     for (size_t number = 0; number < run_setup_count(given->run); ++number) {
-        if (given->exclusions[number] != NULL) {
+        if (given->exclusions[number].kind != EXCLUDED_NOT) {
             doc_cell(doc, "%s", show_setup(given->run, run_setup(given->run, number)).text);
-            doc_cell(doc, "%s", given->exclusions[number]);
+            doc_cell(doc, "%s", show_exclusion(given, number).text);
         }
     }
     doc_table_end(doc);
@@ -154,7 +168,7 @@ static void describe_gain(document *doc, const advice *given) {
                  "Those are means. The greatest saving is %s, on %s; the highest memory price %s, on %s.",
                  show_value(given->best_saving.value, in).text, run->cases[given->best_case].label,
                  show_value(given->highest_memory_ratio.value, UNIT_RATIO).text,
-                 run->cases[given->hungriest_case].label);
+                 run->cases[given->highest_memory_case].label);
     }
     doc_line(doc, "What you must change: %s.", effort_phrases[advice_effort(given, best)]);
     if (given->changes_order) {

@@ -2,7 +2,7 @@
 #ifndef HARNESS_REPORT_TABLES_H
 #define HARNESS_REPORT_TABLES_H
 
-#include "harness/stats/advice.h"
+#include "harness/report/advice_text.h"
 
 /* Workloads by backends. */
 void describe_heat_map(document *doc, const run_data *run);

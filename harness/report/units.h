@@ -3,18 +3,7 @@
 #define HARNESS_REPORT_UNITS_H
 
 #include "harness/stats/statistics.h"
-
-#define MEGABYTE 1048576.0
-
-typedef enum unit {
-    UNIT_NS,
-    UNIT_MICROSECONDS,
-    UNIT_BYTES,
-    UNIT_RATE,
-    UNIT_COUNT,
-    UNIT_RATIO,
-    UNIT_CHANGE
-} unit;
+#include "harness/stats/unit.h"
 
 /* Returned by value, so that `.text` can be an argument of the call around it. */
 typedef struct phrase {

@@ -11,27 +11,27 @@ const goal goals[GOAL_COUNT] = {
     {"memory", "peak memory", METRIC_MEMORY, UNIT_BYTES, MEGABYTE},
 };
 
-wishes wishes_default(const run_data *run) {
-    wishes wanted = {.goal = &goals[0],
-                     .weights = NEW_ARRAY(double, run->case_count),
-                     .barred = NEW_ARRAY(bool, run->allocator_count),
-                     .most_bytes = INFINITY,
-                     .most_growth = INFINITY,
-                     .today = {RUN_NONE, 0}};
+preferences preferences_default(const run_data *run) {
+    preferences wanted = {.goal = &goals[0],
+                          .weights = NEW_ARRAY(double, run->case_count),
+                          .barred = NEW_ARRAY(bool, run->allocator_count),
+                          .most_bytes = INFINITY,
+                          .most_growth = INFINITY,
+                          .today = {RUN_NONE, 0}};
     for (size_t index = 0; index < run->case_count; ++index) {
         wanted.weights[index] = NAN;
     }
     return wanted;
 }
 
-void wishes_free(wishes *wanted) {
+void preferences_free(preferences *wanted) {
     free(wanted->weights);
     free(wanted->barred);
 }
 
 /* A workload's weight goes to its plain case, or is shared among its points: sweeping it gives it no more
  * say. */
-static void weigh_cases(advice *given, const wishes *wanted) {
+static void weigh_cases(advice *given, const preferences *wanted) {
     const run_data *const run = given->run;
     double *const sharers = NEW_ARRAY(double, run->case_count);
     for (size_t index = 0; index < run->case_count; ++index) {
@@ -48,20 +48,20 @@ static void weigh_cases(advice *given, const wishes *wanted) {
     free(sharers);
 }
 
-static void settle_today(advice *given, const wishes *wanted) {
+static void settle_today(advice *given, const preferences *wanted) {
     const run_data *const run = given->run;
     given->today = wanted->today;
     if (given->today.backend != RUN_NONE) {
         return;
     }
     const setup usual = {run_find_backend(run, USUAL_BACKEND), run_find_allocator(run, USUAL_ALLOCATOR)};
-    int likest = -1;
+    int best_likeness = -1;
     for (size_t number = 0; number < run_setup_count(run); ++number) {
         const setup which = run_setup(run, number);
         const int likeness = 2 * (which.backend == usual.backend) + (which.allocator == usual.allocator);
-        if (likeness > likest && which.backend != run->floor.backend &&
+        if (likeness > best_likeness && which.backend != run->floor.backend &&
             mix_gap(&given->mix, which) == RUN_NONE) {
-            likest = likeness;
+            best_likeness = likeness;
             given->today = which;
         }
     }
@@ -74,26 +74,24 @@ static estimate in_case(const advice *given, size_t case_index, setup one, setup
                           run_cell_at(given->run, case_index, other), id, how);
 }
 
-static char *exclusion(const advice *given, const wishes *wanted, setup which) {
+static exclusion find_exclusion(const advice *given, const preferences *wanted, setup which) {
     const run_data *const run = given->run;
     if (wanted->barred[which.allocator]) {
-        return text_format("you cannot ship its allocator");
+        return (exclusion){.kind = EXCLUDED_ALLOCATOR};
     }
     const size_t gap = mix_gap(&given->mix, which);
     if (gap != RUN_NONE) {
-        return text_format("%s on %s", outcome_names[run_cell_at(run, gap, which)->outcome],
-                           run->cases[gap].label);
+        return (exclusion){.kind = EXCLUDED_NO_RESULT, .case_index = gap};
     }
     for (size_t index = 0; index < given->mix.count; ++index) {
         const size_t case_index = given->mix.cases[index].index;
         const double bytes = cell_figure(run_cell_at(run, case_index, which), METRIC_MEMORY).value;
         const double today = cell_figure(run_cell_at(run, case_index, given->today), METRIC_MEMORY).value;
         if (bytes > wanted->most_bytes || bytes > today * wanted->most_growth) {
-            return text_format("past the memory cap: %s on %s", show_value(bytes, UNIT_BYTES).text,
-                               run->cases[case_index].label);
+            return (exclusion){EXCLUDED_MEMORY, case_index, bytes};
         }
     }
-    return NULL;
+    return (exclusion){.kind = EXCLUDED_NOT};
 }
 
 effort advice_effort(const advice *given, setup which) {
@@ -163,7 +161,7 @@ static void find_extremes(advice *given, setup winner) {
             given->best_saving = saving;
         }
         if (index == 0 || memory.value > given->highest_memory_ratio.value) {
-            given->hungriest_case = at;
+            given->highest_memory_case = at;
             given->highest_memory_ratio = memory;
         }
     }
@@ -207,7 +205,8 @@ static verdict judge(const advice *given, setup winner) {
     const run_data *const run = given->run;
     const estimate gain =
         mix_contrast(&given->mix, given->today, winner, given->goal->metric, CONTRAST_LOG_RATIO);
-    if (given->exclusions[given->today.backend * run->allocator_count + given->today.allocator] != NULL) {
+    if (given->exclusions[given->today.backend * run->allocator_count + given->today.allocator].kind !=
+        EXCLUDED_NOT) {
         return VERDICT_CHANGE;
     }
     if (isnan(gain.variance)) {
@@ -219,7 +218,7 @@ static verdict judge(const advice *given, setup winner) {
     return given->winner.saving.value < given->goal->least_saving ? VERDICT_TOO_SMALL : VERDICT_CHANGE;
 }
 
-advice advise(const run_data *run, const wishes *wanted) {
+advice advise(const run_data *run, const preferences *wanted) {
     advice given = {.run = run, .goal = wanted->goal, .mix = {.run = run}};
     weigh_cases(&given, wanted);
     if (given.mix.count == 0) {
@@ -227,12 +226,12 @@ advice advise(const run_data *run, const wishes *wanted) {
         weigh_cases(&given, wanted);
     }
     settle_today(&given, wanted);
-    given.exclusions = NEW_ARRAY(char *, run_setup_count(run));
+    given.exclusions = NEW_ARRAY(exclusion, run_setup_count(run));
     bool *const admitted = NEW_ARRAY(bool, run_setup_count(run));
     for (size_t number = 0; number < run_setup_count(run); ++number) {
         if (run_setup(run, number).backend != run->floor.backend) {
-            given.exclusions[number] = exclusion(&given, wanted, run_setup(run, number));
-            admitted[number] = given.exclusions[number] == NULL;
+            given.exclusions[number] = find_exclusion(&given, wanted, run_setup(run, number));
+            admitted[number] = given.exclusions[number].kind == EXCLUDED_NOT;
         }
     }
     given.ranking = rank_setups(&given.mix, given.goal->metric, admitted);
@@ -257,16 +256,13 @@ advice advise(const run_data *run, const wishes *wanted) {
 }
 
 advice advise_by_default(const run_data *run) {
-    wishes wanted = wishes_default(run);
+    preferences wanted = preferences_default(run);
     const advice given = advise(run, &wanted);
-    wishes_free(&wanted);
+    preferences_free(&wanted);
     return given;
 }
 
 void advice_free(advice *given) {
-    for (size_t number = 0; number < run_setup_count(given->run); ++number) {
-        free(given->exclusions[number]);
-    }
     free(given->exclusions);
     free(given->losses);
     free(given->ranking.places);

@@ -3,7 +3,6 @@
 #ifndef HARNESS_STATS_ADVICE_H
 #define HARNESS_STATS_ADVICE_H
 
-#include "harness/report/describe.h"
 #include "harness/stats/ranking.h"
 
 #define USUAL_BACKEND "vector"
@@ -20,17 +19,17 @@ typedef struct goal {
 enum { GOAL_COUNT = 3 };
 extern const goal goals[GOAL_COUNT];
 
-typedef struct wishes {
+typedef struct preferences {
     const goal *goal;
     double *weights;    /* at each workload's first case; NaN for its default */
     bool *barred;       /* by allocator */
     double most_bytes;  /* of peak memory, in any case that has weight */
     double most_growth; /* the same, as a ratio to today's */
     setup today;        /* its backend is RUN_NONE for the default */
-} wishes;
+} preferences;
 
-wishes wishes_default(const run_data *run);
-void wishes_free(wishes *wanted);
+preferences preferences_default(const run_data *run);
+void preferences_free(preferences *wanted);
 
 /* A setup, set against today's. */
 typedef struct choice {
@@ -48,6 +47,20 @@ typedef struct loss {
     figure ratio;
 } loss;
 
+typedef enum exclusion_kind {
+    EXCLUDED_NOT,
+    EXCLUDED_ALLOCATOR,
+    EXCLUDED_NO_RESULT,
+    EXCLUDED_MEMORY
+} exclusion_kind;
+
+/* Why a setup is not ranked. */
+typedef struct exclusion {
+    exclusion_kind kind;
+    size_t case_index; /* where it has no result, or is past the memory cap */
+    double bytes;      /* its memory there */
+} exclusion;
+
 typedef enum verdict {
     VERDICT_NONE,      /* nothing could be ranked */
     VERDICT_UNSURE,    /* there are too few rounds to tell */
@@ -61,7 +74,7 @@ typedef struct advice {
     const run_data *run;
     const goal *goal;
     case_mix mix;
-    char **exclusions; /* by setup number: why it is not ranked, or NULL */
+    exclusion *exclusions; /* by setup number */
     ranking ranking;
     verdict verdict;
     bool counts_plain_objects; /* no workload has finalizers, so those without have weight after all */
@@ -75,22 +88,16 @@ typedef struct advice {
     choice by_effort[EFFORT_COUNT]; /* the best that takes no more than each */
     size_t best_case;               /* where the winner saves most */
     figure best_saving;
-    size_t hungriest_case; /* where its memory price is highest */
+    size_t highest_memory_case; /* where its memory price is highest */
     figure highest_memory_ratio;
     loss *losses;
     size_t loss_count;
     double noise; /* how far a typical interval in one case reaches, as a share; NaN without intervals */
 } advice;
 
-advice advise(const run_data *run, const wishes *wanted);
+advice advise(const run_data *run, const preferences *wanted);
 advice advise_by_default(const run_data *run);
 void advice_free(advice *given);
 effort advice_effort(const advice *given, setup which);
-
-typedef enum detail { DETAIL_SHORT, DETAIL_FULL } detail;
-
-void describe_ranking(document *doc, const advice *given, detail level);
-void describe_advice(document *doc, const advice *given, detail level);
-json_t *advice_json(const advice *given);
 
 #endif

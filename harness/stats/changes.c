@@ -69,10 +69,10 @@ static estimate floor_in(const comparison *made, side of, scope cells, metric_id
     return estimate_trimmed(values, cell->rounds);
 }
 
-typedef estimate leveller(const comparison *made, side of, scope cells, metric_id id);
+typedef estimate level_function(const comparison *made, side of, scope cells, metric_id id);
 
 /* The logarithm of new over old, as a mean over the scope's cases. */
-static estimate log_change(const comparison *made, leveller *level, scope cells, metric_id id) {
+static estimate log_change(const comparison *made, level_function *level, scope cells, metric_id id) {
     const size_t end = cells.case_index == RUN_NONE ? made->after->case_count : cells.case_index + 1;
     estimate sum = {0};
     double count = 0;

@@ -2,8 +2,9 @@
 #ifndef HARNESS_STATS_METRICS_H
 #define HARNESS_STATS_METRICS_H
 
-#include "harness/report/units.h"
 #include "harness/run/run.h"
+#include "harness/stats/statistics.h"
+#include "harness/stats/unit.h"
 
 enum { P99_FEWEST_FRAMES = 500 };
 

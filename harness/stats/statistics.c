@@ -59,7 +59,7 @@ void estimate_add(estimate *sum, estimate term, double weight) {
     const double square = weight * weight;
     sum->mean += weight * term.mean;
     sum->variance += square * term.variance;
-    sum->unsteadiness += square * square * term.unsteadiness;
+    sum->welch_divisor += square * square * term.welch_divisor;
 }
 
 /* The regularised incomplete beta function, by its power series on the side where that converges fast. */
@@ -99,7 +99,7 @@ double student_quantile(double risk, double degrees) {
 figure estimate_figure(estimate of, double risk) {
     double reach = of.variance; /* right for 0 and for NaN */
     if (of.variance > 0) {
-        const double degrees = of.variance * of.variance / of.unsteadiness; /* Welch and Satterthwaite's */
+        const double degrees = of.variance * of.variance / of.welch_divisor; /* Welch and Satterthwaite's */
         reach = student_quantile(risk, degrees) * sqrt(of.variance);
     }
     return (figure){of.mean, of.mean - reach, of.mean + reach};

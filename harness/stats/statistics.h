@@ -13,8 +13,8 @@ enum { FEWEST_ROUNDS = 3 }; /* for an interval */
 /* Zeroed, it is an empty sum. The mean is NaN without data, and the variance without enough of it. */
 typedef struct estimate {
     double mean;
-    double variance;     /* of the mean */
-    double unsteadiness; /* the sum over its terms of variance squared / degrees of freedom */
+    double variance;      /* of the mean */
+    double welch_divisor; /* the sum over its terms of variance squared / degrees of freedom */
 } estimate;
 
 /* Any of the three is NaN when it is not known. */

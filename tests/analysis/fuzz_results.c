@@ -1,5 +1,6 @@
 /* The input is a run.json, a zero byte, and a samples.jsonl. What loads is analysed and written out, but for
  * the plots. A seed: { cat run.json; printf '\0'; cat samples.jsonl; } */
+#include "harness/report/advice_json.h"
 #include "harness/report/exports.h"
 #include "harness/report/html.h"
 #include "harness/stats/changes.h"

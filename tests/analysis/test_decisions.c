@@ -148,13 +148,13 @@ static void points_and_plain_objects_weigh_nothing(void **state) {
     assert_int_equal(given.loss_count, 10);
     advice_free(&given);
 
-    wishes wanted = wishes_default(&run);
+    preferences wanted = preferences_default(&run);
     wanted.weights[1] = 1;
     given = advise(&run, &wanted);
     assert_int_equal(given.winner.place->setup.backend, 1);
     assert_near(given.winner.speedup.value, 1 / sqrt(1.2 * 0.5), 0.02);
     advice_free(&given);
-    wishes_free(&wanted);
+    preferences_free(&wanted);
     run_free(&run);
 }
 

@@ -1,0 +1,11 @@
+/* The recommendation for scripts. docs/statistics.md lists the keys. */
+#ifndef HARNESS_REPORT_ADVICE_JSON_H
+#define HARNESS_REPORT_ADVICE_JSON_H
+
+#include "harness/stats/advice.h"
+
+#include <jansson.h>
+
+json_t *advice_json(const advice *given);
+
+#endif
