@@ -14,7 +14,7 @@ set_target_properties(poolbench_worker PROPERTIES EXPORT_NAME worker)
 install(TARGETS poolbench_worker poolbench_workloads poolbench_trace poolbench_support EXPORT poolbench-targets
         ARCHIVE DESTINATION lib/poolbench/lib INCLUDES DESTINATION include share/autopool)
 file(GLOB_RECURSE workload_headers CONFIGURE_DEPENDS workloads/*.h)
-list(FILTER workload_headers EXCLUDE REGEX "/autopool_recorder.h$")
+list(FILTER workload_headers EXCLUDE REGEX "/workloads/recorder/")
 poolbench_timed_sources(timed_sources)
 install_sources(${workload_headers} ${timed_sources})
 configure_file(cmake/poolbench-config.cmake.in package/poolbench-config.cmake @ONLY)

@@ -13,16 +13,6 @@ script_test(game game.sh ${PROJECT_BINARY_DIR}/examples/game ${backends})
 
 find_package(Threads REQUIRED)
 
-add_library(recorder STATIC recorder.c)
-target_include_directories(recorder PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/workloads/recorder)
-target_compile_definitions(recorder PUBLIC _GNU_SOURCE)
-target_link_libraries(recorder PUBLIC Threads::Threads)
-set(failing_allocations -Wl,--wrap=realloc,--wrap=calloc)
-unit_test(recorder test_recorder.c recorder ${failing_allocations})
-add_executable(random_engine random_engine.cpp)
-target_link_libraries(random_engine PRIVATE recorder)
-script_test(random_recordings random_recordings.sh $<TARGET_FILE:random_engine> 15 ${backends})
-
 # Compiled once, and linked with each backend.
 add_library(ref_tests OBJECT test_ref.cpp)
 target_include_directories(ref_tests PRIVATE ${PROJECT_SOURCE_DIR} ${AUTOPOOL_INCLUDE_DIR})

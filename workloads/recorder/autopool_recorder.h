@@ -1,3 +1,4 @@
+/* Made by scripts/join-recorder from workloads/recorder/parts. Make your changes there. */
 /* autopool_recorder.h: records an engine's reference counting as a trace that poolbench can replay.
  *
  * For C and C++, with gcc or clang on a POSIX system. In one source file, define
@@ -6,6 +7,7 @@
  *
  * A hook only appends to a log. The log becomes text in autopool_record_frame_end, between two frames, so the
  * times noted in the trace stay close to the game's own. */
+/* What an engine calls. */
 #ifndef AUTOPOOL_RECORDER_H
 #define AUTOPOOL_RECORDER_H
 
@@ -118,6 +120,28 @@ static inline void autopool_record_frame_end(void) {
 #if defined(AUTOPOOL_RECORDER_IMPLEMENTATION) && !defined(AUTOPOOL_RECORDER_IMPLEMENTED)
 #define AUTOPOOL_RECORDER_IMPLEMENTED
 
+/* Appends each call of a hook to the log, and starts and stops a recording. */
+#ifndef APREC_LOG_H
+#define APREC_LOG_H
+
+/* Turns the log's events into the trace's steps.
+ *
+ * The recorder counts references as a replay will. Whatever the format cannot say falls back on two moves,
+ * which keep the trace valid and every death in its frame:
+ *  - an autorelease is left out or cancelled, and the drain's release is written as a plain one;
+ *  - a destructor is inlined: its steps are written where they happen, not as its finally lines. In a drain,
+ *    that is at the end of the last finalizer, or before the drain if none has run. */
+#ifndef APREC_CONVERT_H
+#define APREC_CONVERT_H
+
+/* A growing array and a hash table. */
+#ifndef APREC_CONTAINERS_H
+#define APREC_CONTAINERS_H
+
+/* The limits and the state of a recording. */
+#ifndef APREC_STATE_H
+#define APREC_STATE_H
+
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -134,8 +158,6 @@ enum { APREC_MAX_OBJECT_BYTES = 64 << 20, APREC_MAX_NAMED_CLASSES = 65000, APREC
 enum { APREC_MAX_FINALLY_DEPTH = 200 };
 enum { APREC_MAX_FRAME_EVENTS = 1 << 25, APREC_FRESH_ALLOCATIONS = 64 };
 enum { APREC_PREFETCH_DISTANCE = 16, APREC_LINE_BYTES = 256 };
-
-/* ---- State ---- */
 
 typedef struct aprec_array {
     void *items;
@@ -172,7 +194,7 @@ typedef enum aprec_verb {
     APREC_PUSH,
     APREC_POP,
     APREC_DRAIN,
-    APREC_STRUCK_OUT
+    APREC_REMOVED
 } aprec_verb;
 
 typedef struct aprec_step {
@@ -181,10 +203,10 @@ typedef struct aprec_step {
     uint32_t id;
 } aprec_step;
 
-typedef struct aprec_birth {
+typedef struct aprec_new_object {
     const char *name;
     uint32_t bytes;
-} aprec_birth;
+} aprec_new_object;
 
 typedef struct aprec_object {
     uint64_t address;
@@ -198,7 +220,7 @@ typedef struct aprec_object {
 
 /* An autorelease that is in the trace and has not been drained. */
 typedef struct aprec_entry {
-    uintptr_t address; /* 0 once drained or withdrawn */
+    uintptr_t address; /* 0 once drained or cancelled */
     uint32_t step;
     uint32_t previous; /* the same object's entry before this one */
 } aprec_entry;
@@ -237,15 +259,15 @@ static struct aprec_state {
     aprec_allocation fresh[APREC_FRESH_ALLOCATIONS];
     size_t fresh_count;
     aprec_array entries, levels, scopes;
-    aprec_array held_events; /* other threads' events, while a scope is open */
-    aprec_table held_addresses;
+    aprec_array delayed_events; /* other threads' events, while a scope is open */
+    aprec_table delayed_addresses;
     size_t levels_popped, levels_pushed; /* by the engine, and not yet in the trace */
     bool draining;                       /* the outermost scope is a drain that the trace will have */
     uint32_t first_entry_of_drain;
     uint32_t outer_steps; /* those that are no finally line */
 
-    aprec_array steps, births; /* of the frame under way */
-    uint32_t steps_written, births_written, frames_written;
+    aprec_array steps, new_objects; /* of the frame under way */
+    uint32_t steps_written, ids_written, frames_written;
     aprec_table classes, label_hashes;
     aprec_array labels, text;
     int file;
@@ -263,7 +285,7 @@ static pthread_mutex_t aprec_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool aprec_started;
 static aprec_array aprec_inbox;
 static bool aprec_inbox_overflowed;
-static bool aprec_inbox_has_news;
+static bool aprec_inbox_has_events;
 
 static void aprec_fail(const char *cause) {
     if (!aprec.failed) {
@@ -274,7 +296,7 @@ static void aprec_fail(const char *cause) {
     }
 }
 
-/* ---- Containers ---- */
+#endif
 
 #define APREC_ITEMS(type, array) ((type *)(array).items)
 #define APREC_LAST(type, array) (APREC_ITEMS(type, array) + (array).count - 1)
@@ -301,7 +323,7 @@ static inline void *aprec_append(aprec_array *array, size_t item_bytes, size_t c
     return (char *)array->items + (array->count - count) * item_bytes;
 }
 
-static inline size_t aprec_home(const aprec_table *table, uint64_t key) {
+static inline size_t aprec_first_index(const aprec_table *table, uint64_t key) {
     return (size_t)((key * 0x9E3779B97F4A7C15ULL) >> 33) & (table->capacity - 1);
 }
 
@@ -310,7 +332,7 @@ static inline uint64_t *aprec_slot(const aprec_table *table, size_t slot_bytes, 
 }
 
 static inline uint64_t *aprec_probe(const aprec_table *table, size_t slot_bytes, uint64_t key) {
-    for (size_t index = aprec_home(table, key);; index = (index + 1) & (table->capacity - 1)) {
+    for (size_t index = aprec_first_index(table, key);; index = (index + 1) & (table->capacity - 1)) {
         uint64_t *const slot = aprec_slot(table, slot_bytes, index);
         if (*slot == key || *slot == 0) {
             return slot;
@@ -360,7 +382,7 @@ static inline void aprec_erase(aprec_table *table, size_t slot_bytes, const void
     for (size_t index = (gap + 1) & mask; *aprec_slot(table, slot_bytes, index) != 0;
          index = (index + 1) & mask) {
         const uint64_t *const next = aprec_slot(table, slot_bytes, index);
-        if (((index - aprec_home(table, *next)) & mask) >= ((index - gap) & mask)) {
+        if (((index - aprec_first_index(table, *next)) & mask) >= ((index - gap) & mask)) {
             memcpy(aprec_slot(table, slot_bytes, gap), next, slot_bytes);
             gap = index;
         }
@@ -369,200 +391,7 @@ static inline void aprec_erase(aprec_table *table, size_t slot_bytes, const void
     table->count -= 1;
 }
 
-/* ---- From steps to text ---- */
-
-static inline char *aprec_put_text(char *at, const char *text) {
-    while (*text != '\0') {
-        *at++ = *text++;
-    }
-    return at;
-}
-
-static inline char *aprec_put_number(char *at, uint32_t number) {
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    char *end = at + 1;
-    for (uint64_t bound = 10; number >= bound; bound *= 10) {
-        ++end;
-    }
-    char *digit = end;
-    for (; number >= 100; number /= 100) {
-        digit -= 2;
-        memcpy(digit, pairs + 2 * (size_t)(number % 100), 2);
-    }
-    digit[-1] = pairs[2 * number + 1];
-    *at = pairs[2 * number + (number < 10)];
-    return end;
-}
-
-static inline bool aprec_is_digit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
-
-/* "N7cocos2d6SpriteE" and "class cocos2d::Sprite" both give "Sprite". */
-static char *aprec_put_class_name(char *at, const char *name) {
-    size_t length = strlen(name);
-    const char *const end = name + length;
-    const char *part = name + (name[0] == '*');
-    for (part += part[0] == 'N'; aprec_is_digit(*part);) {
-        char *after = NULL;
-        const unsigned long letters = strtoul(part, &after, 10);
-        if (letters > (unsigned long)(end - after)) {
-            break;
-        }
-        name = after;
-        length = letters;
-        part = after + letters;
-    }
-    char *const start = at;
-    for (size_t i = 0; i < length && name[i] != '<'; ++i) {
-        const char letter = name[i];
-        if (letter == ':' || letter == ' ') {
-            at = start;
-        } else if (at - start < APREC_NAME_BYTES) {
-            const bool plain = ((letter | 32) >= 'a' && (letter | 32) <= 'z') || aprec_is_digit(letter);
-            *at = (char)(plain && (at != start || !aprec_is_digit(letter)) ? letter : '_');
-            at += 1;
-        }
-    }
-    return at != start ? at : aprec_put_text(at, "object");
-}
-
-/* Returns where the label stands. A label holds the size, so each is declared once. */
-__attribute__((noinline)) static uint32_t aprec_declare_class(aprec_birth birth) {
-    char label[APREC_LINE_BYTES / 2];
-    char *end = aprec_put_class_name(label, birth.name != NULL ? birth.name : "");
-    *end++ = '_';
-    end = aprec_put_number(end, birth.bytes);
-    *end++ = '\0';
-
-    uint64_t hash = 0;
-    for (const char *letter = label; letter != end; ++letter) {
-        hash = (hash ^ (hash >> 29) ^ (unsigned char)*letter) * 0x9E3779B97F4A7C15ULL;
-    }
-    aprec_class *const known = (aprec_class *)aprec_insert(&aprec.label_hashes, sizeof *known, hash | 1);
-    if (known != NULL && known->label == 0) {
-        char line[APREC_LINE_BYTES];
-        const int length = snprintf(line, sizeof line, "class %s %lu\n", label, (unsigned long)birth.bytes);
-        char *const kept = (char *)aprec_append(&aprec.labels, 1, (size_t)(end - label));
-        char *const written = (char *)aprec_append(&aprec.text, 1, (size_t)length);
-        if (kept != NULL && written != NULL) {
-            memcpy(kept, label, (size_t)(end - label));
-            memcpy(written, line, (size_t)length);
-            known->label = (uint32_t)(kept - APREC_ITEMS(char, aprec.labels)) + 1;
-        }
-    }
-    return known != NULL ? known->label : 0;
-}
-
-static inline const char *aprec_label(aprec_birth birth) {
-    if (aprec.label_hashes.count >= APREC_MAX_NAMED_CLASSES) {
-        uint32_t rounded = 16;
-        while (rounded < birth.bytes) {
-            rounded *= 2;
-        }
-        birth.name = NULL;
-        birth.bytes = rounded;
-    }
-    const uint64_t key = ((uint64_t)(uintptr_t)birth.name * 0x9E3779B1U + 2 * (uint64_t)birth.bytes) | 1;
-    aprec_class *const type = (aprec_class *)aprec_insert(&aprec.classes, sizeof *type, key);
-    if (type != NULL && (type->label == 0 || type->name != birth.name || type->bytes != birth.bytes)) {
-        type->name = birth.name;
-        type->bytes = birth.bytes;
-        type->label = aprec_declare_class(birth);
-    }
-    return type != NULL && type->label != 0 ? APREC_ITEMS(char, aprec.labels) + type->label - 1 : NULL;
-}
-
-static inline char *aprec_put_finally(char *at, uint32_t id) {
-    if (id != 0) {
-        static const char word[] = "finally ";
-        memcpy(at, word, sizeof word);
-        at = aprec_put_number(at + sizeof word - 1, id);
-        *at++ = ' ';
-    }
-    return at;
-}
-
-static inline void aprec_format_step(const aprec_step *step) {
-    static const struct {
-        char text[15];
-        unsigned char length;
-    } verbs[] = {{"new ", 4}, {"retain ", 7}, {"release ", 8}, {"autorelease ", 12},
-                 {"push", 4}, {"pop", 3},     {"drain", 5}};
-    const char *const label =
-        step->verb == APREC_NEW
-            ? aprec_label(APREC_ITEMS(aprec_birth, aprec.births)[step->id - aprec.births_written - 1])
-            : NULL;
-    char *at = (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
-    if (at == NULL) {
-        return;
-    }
-    at = aprec_put_finally(aprec_put_finally(at, step->place.maker), step->place.owner);
-    memcpy(at, &verbs[step->verb], sizeof verbs[0]);
-    at += verbs[step->verb].length;
-    if (step->id != 0) {
-        at = aprec_put_number(at, step->id);
-    }
-    if (label != NULL) {
-        *at++ = ' ';
-        at = aprec_put_text(at, label);
-    }
-    *at++ = '\n';
-    aprec.text.count = (size_t)(at - APREC_ITEMS(char, aprec.text));
-}
-
-/* Writes all of it or none, so that the file ends with a whole frame. */
-static void aprec_write(const char *text, size_t bytes) {
-    for (size_t done = 0; done < bytes && !aprec.failed;) {
-        const ssize_t written = write(aprec.file, text + done, bytes - done);
-        if (written > 0) {
-            done += (size_t)written;
-        } else if (written == 0 || errno != EINTR) {
-            aprec.write_error = written == 0 ? ENOSPC : errno;
-            aprec_fail(strerror(aprec.write_error));
-            if (ftruncate(aprec.file, aprec.file_bytes) != 0) {
-                return; /* a pipe or a device: the reader will skip the torn frame */
-            }
-        }
-    }
-    aprec.file_bytes += (off_t)bytes;
-}
-
-static void aprec_write_frame(uint64_t frame_ns) {
-    if (aprec.frames_written == APREC_MAX_FRAMES ||
-        aprec.steps.count > APREC_MAX_STEPS - aprec.steps_written) {
-        aprec_fail("the trace is as long as poolbench can read");
-    }
-    aprec.text.count = 0;
-    for (size_t i = 0; i < aprec.steps.count && !aprec.failed; ++i) {
-        const aprec_step *const step = APREC_ITEMS(aprec_step, aprec.steps) + i;
-        if (step->verb != APREC_STRUCK_OUT) {
-            aprec_format_step(step);
-        }
-    }
-    char *const mark = (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
-    if (mark != NULL) {
-        const int length =
-            snprintf(mark, APREC_LINE_BYTES, "#@ frame %llu %llu\n", (unsigned long long)frame_ns,
-                     (unsigned long long)(aprec.drain_ns < frame_ns ? aprec.drain_ns : frame_ns));
-        aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count - APREC_LINE_BYTES + (size_t)length);
-    }
-    aprec.frames_written += 1;
-    aprec.steps_written += (uint32_t)aprec.steps.count;
-    aprec.births_written += (uint32_t)aprec.births.count;
-    aprec.steps.count = aprec.births.count = 0;
-}
-
-/* ---- From events to steps ----
- *
- * The recorder counts references as a replay will. Whatever the format cannot say falls back on two moves,
- * which keep the trace valid and every death in its frame:
- *  - an autorelease is left out or withdrawn, and the drain's release is written as a plain one;
- *  - a destructor is inlined: its steps are written where they happen, not as its finally lines. In a drain,
- *    that is at the end of the last finalizer, or before the drain if none has run. */
+#endif
 
 static inline aprec_scope aprec_current_scope(void) {
     static const aprec_scope outermost = {{0, 0}, 0, false};
@@ -582,9 +411,9 @@ static inline uint32_t aprec_add_step(aprec_verb verb, uint32_t id) {
 }
 
 /* False if the step is already in the file. */
-static bool aprec_strike_out(uint32_t step) {
+static bool aprec_remove_step(uint32_t step) {
     if (step > aprec.steps_written) {
-        APREC_ITEMS(aprec_step, aprec.steps)[step - aprec.steps_written - 1].verb = APREC_STRUCK_OUT;
+        APREC_ITEMS(aprec_step, aprec.steps)[step - aprec.steps_written - 1].verb = APREC_REMOVED;
     }
     return step > aprec.steps_written;
 }
@@ -606,30 +435,30 @@ static inline bool aprec_top_is_in_trace(void) {
 }
 
 static inline void aprec_name(const aprec_object *object, uintptr_t name) {
-    if (object->id > aprec.births_written && name != 0) {
-        APREC_ITEMS(aprec_birth, aprec.births)
-        [object->id - aprec.births_written - 1].name = (const char *)name;
+    if (object->id > aprec.ids_written && name != 0) {
+        APREC_ITEMS(aprec_new_object, aprec.new_objects)
+        [object->id - aprec.ids_written - 1].name = (const char *)name;
     }
 }
 
 /* Turns the object's newest entry back into an owned reference. True if the trace never shows the entry. */
-static bool aprec_withdraw(aprec_object *object) {
+static bool aprec_cancel_entry(aprec_object *object) {
     aprec_entry *const entry = aprec_entry_at(object->last_entry);
     entry->address = 0;
     object->last_entry = entry->previous;
     object->owned += 1;
     object->inlined = true;
-    if (aprec_strike_out(entry->step)) {
+    if (aprec_remove_step(entry->step)) {
         return true;
     }
     aprec_add_step(APREC_RETAIN, object->id);
     return false;
 }
 
-static void aprec_withdraw_from(uint32_t first_entry) {
+static void aprec_cancel_entries_from(uint32_t first_entry) {
     for (uint32_t number = (uint32_t)aprec.entries.count; number >= first_entry && !aprec.failed; --number) {
         if (aprec_entry_at(number)->address != 0) {
-            aprec_withdraw(aprec_object_at(aprec_entry_at(number)->address));
+            aprec_cancel_entry(aprec_object_at(aprec_entry_at(number)->address));
         }
     }
 }
@@ -637,7 +466,7 @@ static void aprec_withdraw_from(uint32_t first_entry) {
 /* For an object that ends with references left, as in a plain delete. */
 static void aprec_end_object(aprec_object *object) {
     while (object->last_entry != 0) {
-        aprec_withdraw(object);
+        aprec_cancel_entry(object);
     }
     for (; object->owned != 0; object->owned -= 1) {
         aprec_add_step(APREC_RELEASE, object->id);
@@ -676,7 +505,7 @@ static inline void aprec_on_constructed(uintptr_t address) {
         aprec_end_object(object); /* its memory was reused without a destructor */
     }
     const uintptr_t bytes = aprec_claim_allocation(address);
-    aprec_birth *const birth = bytes != 0 ? APREC_APPEND(aprec_birth, aprec.births) : NULL;
+    aprec_new_object *const birth = bytes != 0 ? APREC_APPEND(aprec_new_object, aprec.new_objects) : NULL;
     object = birth != NULL ? (aprec_object *)aprec_insert(&aprec.objects, sizeof *object, address) : NULL;
     if (object == NULL) {
         return;
@@ -684,7 +513,7 @@ static inline void aprec_on_constructed(uintptr_t address) {
     const aprec_place place = aprec_current_scope().place;
     birth->name = NULL;
     birth->bytes = bytes < APREC_MAX_OBJECT_BYTES ? (uint32_t)bytes : (uint32_t)APREC_MAX_OBJECT_BYTES;
-    object->id = aprec.births_written + (uint32_t)aprec.births.count;
+    object->id = aprec.ids_written + (uint32_t)aprec.new_objects.count;
     object->owned = 1;
     object->maker = place.owner;
     object->born_in = aprec.outer_steps;
@@ -749,7 +578,7 @@ static inline bool aprec_on_released(aprec_object *object, bool from_other_threa
         if (object->owned == 0) {
             /* Create, then release: 2.x takes the object out of its pool again. */
             const bool exact = !object->inlined && !aprec.draining;
-            object->inlined = !(aprec_withdraw(object) && exact && object->last_entry == 0);
+            object->inlined = !(aprec_cancel_entry(object) && exact && object->last_entry == 0);
         }
         object->owned -= 1;
     }
@@ -782,18 +611,18 @@ static void aprec_open_level(uint32_t reopened_by) {
 }
 
 static void aprec_empty_top_level(void) {
-    aprec_withdraw_from(aprec_first_entry_of_top());
+    aprec_cancel_entries_from(aprec_first_entry_of_top());
     aprec.entries.count = aprec_first_entry_of_top() - 1;
 }
 
 /* A finalizer's pushes and pops must match, and a destructor's need not: so they wait for it to end. The
  * trace's root stands for whichever pool was open before the recording began. */
-static void aprec_catch_up_with_pools(void) {
+static void aprec_write_pushes_and_pops(void) {
     for (; aprec.levels_popped != 0; aprec.levels_popped -= 1) {
         aprec_empty_top_level();
         if (aprec.levels.count > 1) {
             aprec.levels.count -= 1;
-            if (!aprec_strike_out(APREC_ITEMS(aprec_level, aprec.levels)[aprec.levels.count].reopened_by)) {
+            if (!aprec_remove_step(APREC_ITEMS(aprec_level, aprec.levels)[aprec.levels.count].reopened_by)) {
                 aprec_add_step(APREC_POP, 0);
             }
         }
@@ -813,13 +642,13 @@ static void aprec_on_drain_begin(bool is_top_pool) {
         return;
     }
     if (!is_top_pool || aprec.levels_pushed == 0) {
-        aprec_withdraw_from(is_top_pool && aprec.levels_popped == 0 ? aprec_first_entry_of_top() : 1);
+        aprec_cancel_entries_from(is_top_pool && aprec.levels_popped == 0 ? aprec_first_entry_of_top() : 1);
     }
     aprec_open_inlined_scope();
 }
 
 /* What finalizers autoreleased, and this engine left for the next frame, stays in the pool. */
-static void aprec_carry_entries_over(void) {
+static void aprec_keep_entries_for_next_drain(void) {
     const uint32_t first = aprec_first_entry_of_top();
     const uint32_t last = (uint32_t)aprec.entries.count;
     for (uint32_t number = last; number >= first && !aprec.failed; --number) {
@@ -827,7 +656,7 @@ static void aprec_carry_entries_over(void) {
         if (entry->address != 0 && number >= aprec.first_entry_of_drain) {
             aprec_object_at(entry->address)->last_entry = entry->previous;
         } else if (entry->address != 0) {
-            aprec_withdraw(aprec_object_at(entry->address));
+            aprec_cancel_entry(aprec_object_at(entry->address));
         }
     }
     aprec.entries.count = first - 1;
@@ -845,7 +674,7 @@ static void aprec_carry_entries_over(void) {
 static void aprec_end_drain(bool ends_frame) {
     aprec.draining = false;
     if (ends_frame) {
-        aprec_carry_entries_over();
+        aprec_keep_entries_for_next_drain();
         aprec_add_step(APREC_DRAIN, 0);
         return;
     }
@@ -859,7 +688,7 @@ static void aprec_end_drain(bool ends_frame) {
 static inline void aprec_on_scope_end(aprec_hook hook, bool ends_frame) {
     if (aprec.scopes.count == 0) {
         if (hook == APREC_DRAIN_END) {
-            aprec_withdraw_from(1); /* the recording began inside this drain */
+            aprec_cancel_entries_from(1); /* the recording began inside this drain */
         }
         return;
     }
@@ -931,54 +760,244 @@ __attribute__((always_inline)) static inline size_t aprec_on_event(const aprec_e
 
 /* As finally lines, another thread's steps would tie the trace to one drain order. So they wait until no
  * scope is open, or the frame thread touches one of their objects. */
-static void aprec_hold(const aprec_event *event) {
-    aprec_event *const held = APREC_APPEND(aprec_event, aprec.held_events);
+static void aprec_delay(const aprec_event *event) {
+    aprec_event *const held = APREC_APPEND(aprec_event, aprec.delayed_events);
     if (held != NULL && event->address != 0) {
-        aprec_insert(&aprec.held_addresses, sizeof(uint64_t), event->address);
+        aprec_insert(&aprec.delayed_addresses, sizeof(uint64_t), event->address);
     }
     if (held != NULL) {
         *held = *event;
     }
 }
 
-static void aprec_take_up_held_events(void) {
-    for (size_t i = 0; i < aprec.held_events.count && !aprec.failed; ++i) {
-        const aprec_event *const event = APREC_ITEMS(aprec_event, aprec.held_events) + i;
-        const void *const slot = aprec_find(&aprec.held_addresses, sizeof(uint64_t), event->address);
+static void aprec_convert_delayed_events(void) {
+    for (size_t i = 0; i < aprec.delayed_events.count && !aprec.failed; ++i) {
+        const aprec_event *const event = APREC_ITEMS(aprec_event, aprec.delayed_events) + i;
+        const void *const slot = aprec_find(&aprec.delayed_addresses, sizeof(uint64_t), event->address);
         if (slot != NULL) {
-            aprec_erase(&aprec.held_addresses, sizeof(uint64_t), slot);
+            aprec_erase(&aprec.delayed_addresses, sizeof(uint64_t), slot);
         }
         aprec_on_event(event, 0);
     }
-    aprec.held_events.count = 0;
+    aprec.delayed_events.count = 0;
 }
 
-static void aprec_work_through_log(void) {
+static void aprec_convert_log(void) {
     const aprec_event *const log = APREC_ITEMS(aprec_event, aprec.log);
     const size_t count = aprec.log.count;
     for (size_t i = 0; i < count && !aprec.failed; ++i) {
         if (i + APREC_PREFETCH_DISTANCE < count) {
-            const size_t home = aprec_home(&aprec.objects, log[i + APREC_PREFETCH_DISTANCE].address);
+            const size_t home = aprec_first_index(&aprec.objects, log[i + APREC_PREFETCH_DISTANCE].address);
             __builtin_prefetch((const void *)((uintptr_t)aprec.objects.slots + home * sizeof(aprec_object)));
         }
         if (aprec.scopes.count == 0 && !aprec_top_is_in_trace()) {
-            aprec_catch_up_with_pools();
+            aprec_write_pushes_and_pops();
         }
         if (log[i].from_other_thread) {
-            aprec_hold(log + i);
+            aprec_delay(log + i);
             continue;
         }
-        if (aprec.held_events.count != 0 &&
+        if (aprec.delayed_events.count != 0 &&
             (aprec.scopes.count == 0 ||
-             aprec_find(&aprec.held_addresses, sizeof(uint64_t), log[i].address))) {
-            aprec_take_up_held_events();
+             aprec_find(&aprec.delayed_addresses, sizeof(uint64_t), log[i].address))) {
+            aprec_convert_delayed_events();
         }
         i += aprec.failed ? 0 : aprec_on_event(log + i, count - i - 1);
     }
     aprec.log.count = 0;
 }
 
-/* ---- From hooks to events ---- */
+#endif
+/* Writes the steps of a frame as lines of a trace. */
+#ifndef APREC_TEXT_H
+#define APREC_TEXT_H
+
+static inline char *aprec_put_text(char *at, const char *text) {
+    while (*text != '\0') {
+        *at++ = *text++;
+    }
+    return at;
+}
+
+static inline char *aprec_put_number(char *at, uint32_t number) {
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    char *end = at + 1;
+    for (uint64_t bound = 10; number >= bound; bound *= 10) {
+        ++end;
+    }
+    char *digit = end;
+    for (; number >= 100; number /= 100) {
+        digit -= 2;
+        memcpy(digit, pairs + 2 * (size_t)(number % 100), 2);
+    }
+    digit[-1] = pairs[2 * number + 1];
+    *at = pairs[2 * number + (number < 10)];
+    return end;
+}
+
+static inline bool aprec_is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+/* "N7cocos2d6SpriteE" and "class cocos2d::Sprite" both give "Sprite". */
+static char *aprec_put_class_name(char *at, const char *name) {
+    size_t length = strlen(name);
+    const char *const end = name + length;
+    const char *part = name + (name[0] == '*');
+    for (part += part[0] == 'N'; aprec_is_digit(*part);) {
+        char *after = NULL;
+        const unsigned long letters = strtoul(part, &after, 10);
+        if (letters > (unsigned long)(end - after)) {
+            break;
+        }
+        name = after;
+        length = letters;
+        part = after + letters;
+    }
+    char *const start = at;
+    for (size_t i = 0; i < length && name[i] != '<'; ++i) {
+        const char letter = name[i];
+        if (letter == ':' || letter == ' ') {
+            at = start;
+        } else if (at - start < APREC_NAME_BYTES) {
+            const bool plain = ((letter | 32) >= 'a' && (letter | 32) <= 'z') || aprec_is_digit(letter);
+            *at = (char)(plain && (at != start || !aprec_is_digit(letter)) ? letter : '_');
+            at += 1;
+        }
+    }
+    return at != start ? at : aprec_put_text(at, "object");
+}
+
+/* Returns where the label stands. A label holds the size, so each is declared once. */
+__attribute__((noinline)) static uint32_t aprec_declare_class(aprec_new_object birth) {
+    char label[APREC_LINE_BYTES / 2];
+    char *end = aprec_put_class_name(label, birth.name != NULL ? birth.name : "");
+    *end++ = '_';
+    end = aprec_put_number(end, birth.bytes);
+    *end++ = '\0';
+
+    uint64_t hash = 0;
+    for (const char *letter = label; letter != end; ++letter) {
+        hash = (hash ^ (hash >> 29) ^ (unsigned char)*letter) * 0x9E3779B97F4A7C15ULL;
+    }
+    aprec_class *const known = (aprec_class *)aprec_insert(&aprec.label_hashes, sizeof *known, hash | 1);
+    if (known != NULL && known->label == 0) {
+        char line[APREC_LINE_BYTES];
+        const int length = snprintf(line, sizeof line, "class %s %lu\n", label, (unsigned long)birth.bytes);
+        char *const kept = (char *)aprec_append(&aprec.labels, 1, (size_t)(end - label));
+        char *const written = (char *)aprec_append(&aprec.text, 1, (size_t)length);
+        if (kept != NULL && written != NULL) {
+            memcpy(kept, label, (size_t)(end - label));
+            memcpy(written, line, (size_t)length);
+            known->label = (uint32_t)(kept - APREC_ITEMS(char, aprec.labels)) + 1;
+        }
+    }
+    return known != NULL ? known->label : 0;
+}
+
+static inline const char *aprec_label(aprec_new_object birth) {
+    if (aprec.label_hashes.count >= APREC_MAX_NAMED_CLASSES) {
+        uint32_t rounded = 16;
+        while (rounded < birth.bytes) {
+            rounded *= 2;
+        }
+        birth.name = NULL;
+        birth.bytes = rounded;
+    }
+    const uint64_t key = ((uint64_t)(uintptr_t)birth.name * 0x9E3779B1U + 2 * (uint64_t)birth.bytes) | 1;
+    aprec_class *const type = (aprec_class *)aprec_insert(&aprec.classes, sizeof *type, key);
+    if (type != NULL && (type->label == 0 || type->name != birth.name || type->bytes != birth.bytes)) {
+        type->name = birth.name;
+        type->bytes = birth.bytes;
+        type->label = aprec_declare_class(birth);
+    }
+    return type != NULL && type->label != 0 ? APREC_ITEMS(char, aprec.labels) + type->label - 1 : NULL;
+}
+
+static inline char *aprec_put_finally(char *at, uint32_t id) {
+    if (id != 0) {
+        static const char word[] = "finally ";
+        memcpy(at, word, sizeof word);
+        at = aprec_put_number(at + sizeof word - 1, id);
+        *at++ = ' ';
+    }
+    return at;
+}
+
+static inline void aprec_format_step(const aprec_step *step) {
+    static const struct {
+        char text[15];
+        unsigned char length;
+    } verbs[] = {{"new ", 4}, {"retain ", 7}, {"release ", 8}, {"autorelease ", 12},
+                 {"push", 4}, {"pop", 3},     {"drain", 5}};
+    const char *const label =
+        step->verb == APREC_NEW
+            ? aprec_label(APREC_ITEMS(aprec_new_object, aprec.new_objects)[step->id - aprec.ids_written - 1])
+            : NULL;
+    char *at = (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
+    if (at == NULL) {
+        return;
+    }
+    at = aprec_put_finally(aprec_put_finally(at, step->place.maker), step->place.owner);
+    memcpy(at, &verbs[step->verb], sizeof verbs[0]);
+    at += verbs[step->verb].length;
+    if (step->id != 0) {
+        at = aprec_put_number(at, step->id);
+    }
+    if (label != NULL) {
+        *at++ = ' ';
+        at = aprec_put_text(at, label);
+    }
+    *at++ = '\n';
+    aprec.text.count = (size_t)(at - APREC_ITEMS(char, aprec.text));
+}
+
+/* Writes all of it or none, so that the file ends with a whole frame. */
+static void aprec_write(const char *text, size_t bytes) {
+    for (size_t done = 0; done < bytes && !aprec.failed;) {
+        const ssize_t written = write(aprec.file, text + done, bytes - done);
+        if (written > 0) {
+            done += (size_t)written;
+        } else if (written == 0 || errno != EINTR) {
+            aprec.write_error = written == 0 ? ENOSPC : errno;
+            aprec_fail(strerror(aprec.write_error));
+            if (ftruncate(aprec.file, aprec.file_bytes) != 0) {
+                return; /* a pipe or a device: the reader will skip the torn frame */
+            }
+        }
+    }
+    aprec.file_bytes += (off_t)bytes;
+}
+
+static void aprec_write_frame(uint64_t frame_ns) {
+    if (aprec.frames_written == APREC_MAX_FRAMES ||
+        aprec.steps.count > APREC_MAX_STEPS - aprec.steps_written) {
+        aprec_fail("the trace is as long as poolbench can read");
+    }
+    aprec.text.count = 0;
+    for (size_t i = 0; i < aprec.steps.count && !aprec.failed; ++i) {
+        const aprec_step *const step = APREC_ITEMS(aprec_step, aprec.steps) + i;
+        if (step->verb != APREC_REMOVED) {
+            aprec_format_step(step);
+        }
+    }
+    char *const mark = (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
+    if (mark != NULL) {
+        const int length =
+            snprintf(mark, APREC_LINE_BYTES, "#@ frame %llu %llu\n", (unsigned long long)frame_ns,
+                     (unsigned long long)(aprec.drain_ns < frame_ns ? aprec.drain_ns : frame_ns));
+        aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count - APREC_LINE_BYTES + (size_t)length);
+    }
+    aprec.frames_written += 1;
+    aprec.steps_written += (uint32_t)aprec.steps.count;
+    aprec.ids_written += (uint32_t)aprec.new_objects.count;
+    aprec.steps.count = aprec.new_objects.count = 0;
+}
+
+#endif
 
 static uint64_t aprec_now(void) {
     struct timespec now;
@@ -991,13 +1010,13 @@ static void aprec_end_frame(void) {
     if (aprec.log.count != 0 && APREC_LAST(aprec_event, aprec.log)->hook == APREC_DRAIN_END) {
         APREC_LAST(aprec_event, aprec.log)->detail = true;
     }
-    aprec_work_through_log();
+    aprec_convert_log();
     if (aprec.failed || aprec.scopes.count != 0) {
         return; /* a main loop run from a destructor: one long frame */
     }
     if (aprec.steps.count == 0 || APREC_LAST(aprec_step, aprec.steps)->verb != APREC_DRAIN) {
         /* The engine has not drained its top pool, so the line that ends the frame must find that empty. */
-        aprec_catch_up_with_pools();
+        aprec_write_pushes_and_pops();
         aprec_empty_top_level();
         aprec_add_step(APREC_DRAIN, 0);
     }
@@ -1027,14 +1046,14 @@ static void aprec_note_from_other_thread(aprec_hook hook, uintptr_t address, uin
         } else {
             aprec_inbox_overflowed = true;
         }
-        __atomic_store_n(&aprec_inbox_has_news, true, __ATOMIC_RELAXED);
+        __atomic_store_n(&aprec_inbox_has_events, true, __ATOMIC_RELAXED);
     }
     pthread_mutex_unlock(&aprec_lock);
 }
 
-/* Whatever lets the frame thread see another thread's object also lets it see the news of that object. So
+/* Whatever lets the frame thread see another thread's object also lets it see the events of that object. So
  * taking the inbox in before its own next event puts the two in their true order. */
-static void aprec_take_in_news(void) {
+static void aprec_move_inbox_to_log(void) {
     pthread_mutex_lock(&aprec_lock);
     void *const room =
         aprec_inbox_overflowed ? NULL : aprec_append(&aprec.log, sizeof(aprec_event), aprec_inbox.count);
@@ -1044,12 +1063,12 @@ static void aprec_take_in_news(void) {
         aprec_fail("other threads' events did not fit in memory");
     }
     aprec_inbox.count = 0;
-    __atomic_store_n(&aprec_inbox_has_news, false, __ATOMIC_RELAXED);
+    __atomic_store_n(&aprec_inbox_has_events, false, __ATOMIC_RELAXED);
     pthread_mutex_unlock(&aprec_lock);
 }
 
-__attribute__((noinline)) static void aprec_note_slowly(aprec_hook hook, uintptr_t address,
-                                                        uintptr_t detail) {
+__attribute__((noinline)) static void aprec_note_slow_path(aprec_hook hook, uintptr_t address,
+                                                           uintptr_t detail) {
     const int callers_errno = errno;
     if (!aprec_is_frame_thread) {
         if (hook < APREC_AUTORELEASED) {
@@ -1060,8 +1079,8 @@ __attribute__((noinline)) static void aprec_note_slowly(aprec_hook hook, uintptr
     } else if (hook == APREC_FRAME_BEGIN) {
         aprec.frame_began = aprec_now();
     } else {
-        if (__atomic_load_n(&aprec_inbox_has_news, __ATOMIC_RELAXED)) {
-            aprec_take_in_news();
+        if (__atomic_load_n(&aprec_inbox_has_events, __ATOMIC_RELAXED)) {
+            aprec_move_inbox_to_log();
         }
         if (aprec_make_room(&aprec.log)) {
             aprec_log(&aprec.log, hook, address, detail);
@@ -1079,10 +1098,10 @@ __attribute__((noinline)) static void aprec_note_slowly(aprec_hook hook, uintptr
 
 void aprec_note(aprec_hook hook, uintptr_t address, uintptr_t detail) {
     if (aprec_is_frame_thread && hook < APREC_DRAIN_BEGIN && aprec.log.count < aprec.log.capacity &&
-        !__atomic_load_n(&aprec_inbox_has_news, __ATOMIC_RELAXED)) {
+        !__atomic_load_n(&aprec_inbox_has_events, __ATOMIC_RELAXED)) {
         aprec_log(&aprec.log, hook, address, detail);
     } else {
-        aprec_note_slowly(hook, address, detail);
+        aprec_note_slow_path(hook, address, detail);
     }
 }
 
@@ -1095,7 +1114,7 @@ static bool aprec_set_started(bool started) {
         free(aprec_inbox.items);
         memset(&aprec_inbox, 0, sizeof aprec_inbox);
         aprec_inbox_overflowed = false;
-        __atomic_store_n(&aprec_inbox_has_news, false, __ATOMIC_RELAXED);
+        __atomic_store_n(&aprec_inbox_has_events, false, __ATOMIC_RELAXED);
     }
     pthread_mutex_unlock(&aprec_lock);
     return before;
@@ -1103,10 +1122,10 @@ static bool aprec_set_started(bool started) {
 
 static void aprec_clean_up(void) {
     __atomic_store_n(&aprec_running, false, __ATOMIC_RELAXED);
-    void *const owned[] = {aprec.log.items,         aprec.entries.items,     aprec.levels.items,
-                           aprec.scopes.items,      aprec.held_events.items, aprec.held_addresses.slots,
-                           aprec.steps.items,       aprec.births.items,      aprec.labels.items,
-                           aprec.text.items,        aprec.objects.slots,     aprec.classes.slots,
+    void *const owned[] = {aprec.log.items,         aprec.entries.items,        aprec.levels.items,
+                           aprec.scopes.items,      aprec.delayed_events.items, aprec.delayed_addresses.slots,
+                           aprec.steps.items,       aprec.new_objects.items,    aprec.labels.items,
+                           aprec.text.items,        aprec.objects.slots,        aprec.classes.slots,
                            aprec.label_hashes.slots};
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; ++i) {
         free(owned[i]);
@@ -1159,5 +1178,7 @@ const char *autopool_record_stop(void) {
     aprec_clean_up();
     return failed ? aprec_message : NULL;
 }
+
+#endif
 
 #endif

@@ -2,7 +2,7 @@
 # random_recordings.sh RANDOM_ENGINE SEEDS BACKEND...
 # shellcheck source=../lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
-# shellcheck source=deaths.sh
+# shellcheck source=../engine/deaths.sh
 . "$SOURCE_DIR/tests/engine/deaths.sh"
 engine=$1 seeds=$2
 shift 2

@@ -1,0 +1,161 @@
+/* The limits and the state of a recording. */
+#ifndef APREC_STATE_H
+#define APREC_STATE_H
+
+#include "hooks.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Within what poolbench reads. Each `finally` of a line counts as a step there. */
+enum { APREC_MAX_STEPS = 200000000 / 3, APREC_MAX_FRAMES = 2000000, APREC_MAX_POOL_DEPTH = 1000 };
+enum { APREC_MAX_OBJECT_BYTES = 64 << 20, APREC_MAX_NAMED_CLASSES = 65000, APREC_NAME_BYTES = 96 };
+/* Short of the depth at which a backend starts to put finalizers off. */
+enum { APREC_MAX_FINALLY_DEPTH = 200 };
+enum { APREC_MAX_FRAME_EVENTS = 1 << 25, APREC_FRESH_ALLOCATIONS = 64 };
+enum { APREC_PREFETCH_DISTANCE = 16, APREC_LINE_BYTES = 256 };
+
+typedef struct aprec_array {
+    void *items;
+    size_t count;
+    size_t capacity;
+} aprec_array;
+
+/* Open addressing, over slots that begin with a uint64_t key. Key 0 marks a free slot. */
+typedef struct aprec_table {
+    char *slots;
+    size_t count;
+    size_t capacity;
+} aprec_table;
+
+typedef struct aprec_event {
+    uintptr_t address;
+    uintptr_t detail;
+    aprec_hook hook;
+    bool from_other_thread;
+} aprec_event;
+
+/* Whose finalizer a step belongs to; 0 for none. If that object was itself made by a finalizer that the trace
+ * has not yet run, `maker` is that one, and the line reads `finally MAKER finally OWNER STEP`. */
+typedef struct aprec_place {
+    uint32_t owner;
+    uint32_t maker;
+} aprec_place;
+
+typedef enum aprec_verb {
+    APREC_NEW,
+    APREC_RETAIN,
+    APREC_RELEASE,
+    APREC_AUTORELEASE,
+    APREC_PUSH,
+    APREC_POP,
+    APREC_DRAIN,
+    APREC_REMOVED
+} aprec_verb;
+
+typedef struct aprec_step {
+    aprec_place place;
+    aprec_verb verb;
+    uint32_t id;
+} aprec_step;
+
+typedef struct aprec_new_object {
+    const char *name;
+    uint32_t bytes;
+} aprec_new_object;
+
+typedef struct aprec_object {
+    uint64_t address;
+    uint32_t id;
+    uint32_t owned;      /* references that no entry in the trace's pools stands for */
+    uint32_t last_entry; /* its newest entry, from 1; 0 for none */
+    uint32_t maker;      /* with `born_in`: see aprec_place */
+    uint32_t born_in;
+    bool inlined; /* a replay may finalize it at another moment, so it gets no finally lines */
+} aprec_object;
+
+/* An autorelease that is in the trace and has not been drained. */
+typedef struct aprec_entry {
+    uintptr_t address; /* 0 once drained or cancelled */
+    uint32_t step;
+    uint32_t previous; /* the same object's entry before this one */
+} aprec_entry;
+
+typedef struct aprec_level {
+    uint32_t first_entry;
+    uint32_t reopened_by; /* the `push` that follows a drain in mid-frame, or 0 */
+} aprec_level;
+
+/* A destructor or a drain that is running. */
+typedef struct aprec_scope {
+    aprec_place place;
+    uint32_t release_at_end; /* the ID whose release set it off, written after its finally lines */
+    bool moved;              /* its steps are written a little earlier than they happened */
+} aprec_scope;
+
+typedef struct aprec_class {
+    uint64_t key;
+    const char *name;
+    uint32_t bytes;
+    uint32_t label; /* where its name in the trace stands in `labels`, from 1 */
+} aprec_class;
+
+typedef struct aprec_allocation {
+    uintptr_t start;
+    uintptr_t bytes;
+} aprec_allocation;
+
+/* All of this belongs to the frame thread. */
+static struct aprec_state {
+    aprec_array log;
+    uint64_t frame_began, drain_began, drain_ns;
+    size_t open_drains;
+
+    aprec_table objects;
+    aprec_allocation fresh[APREC_FRESH_ALLOCATIONS];
+    size_t fresh_count;
+    aprec_array entries, levels, scopes;
+    aprec_array delayed_events; /* other threads' events, while a scope is open */
+    aprec_table delayed_addresses;
+    size_t levels_popped, levels_pushed; /* by the engine, and not yet in the trace */
+    bool draining;                       /* the outermost scope is a drain that the trace will have */
+    uint32_t first_entry_of_drain;
+    uint32_t outer_steps; /* those that are no finally line */
+
+    aprec_array steps, new_objects; /* of the frame under way */
+    uint32_t steps_written, ids_written, frames_written;
+    aprec_table classes, label_hashes;
+    aprec_array labels, text;
+    int file;
+    off_t file_bytes;
+    int write_error;
+    bool failed;
+} aprec;
+
+bool aprec_running;
+static __thread bool aprec_is_frame_thread;
+static char aprec_message[512];
+
+/* Shared between threads, under the lock. */
+static pthread_mutex_t aprec_lock = PTHREAD_MUTEX_INITIALIZER;
+static bool aprec_started;
+static aprec_array aprec_inbox;
+static bool aprec_inbox_overflowed;
+static bool aprec_inbox_has_events;
+
+static void aprec_fail(const char *cause) {
+    if (!aprec.failed) {
+        aprec.failed = true;
+        snprintf(aprec_message, sizeof aprec_message, "the recording ended after %lu whole frames: %s",
+                 (unsigned long)aprec.frames_written, cause);
+        __atomic_store_n(&aprec_running, false, __ATOMIC_RELAXED);
+    }
+}
+
+#endif

@@ -1,0 +1,192 @@
+/* Writes the steps of a frame as lines of a trace. */
+#ifndef APREC_TEXT_H
+#define APREC_TEXT_H
+
+#include "containers.h"
+
+static inline char *aprec_put_text(char *at, const char *text) {
+    while (*text != '\0') {
+        *at++ = *text++;
+    }
+    return at;
+}
+
+static inline char *aprec_put_number(char *at, uint32_t number) {
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    char *end = at + 1;
+    for (uint64_t bound = 10; number >= bound; bound *= 10) {
+        ++end;
+    }
+    char *digit = end;
+    for (; number >= 100; number /= 100) {
+        digit -= 2;
+        memcpy(digit, pairs + 2 * (size_t)(number % 100), 2);
+    }
+    digit[-1] = pairs[2 * number + 1];
+    *at = pairs[2 * number + (number < 10)];
+    return end;
+}
+
+static inline bool aprec_is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+/* "N7cocos2d6SpriteE" and "class cocos2d::Sprite" both give "Sprite". */
+static char *aprec_put_class_name(char *at, const char *name) {
+    size_t length = strlen(name);
+    const char *const end = name + length;
+    const char *part = name + (name[0] == '*');
+    for (part += part[0] == 'N'; aprec_is_digit(*part);) {
+        char *after = NULL;
+        const unsigned long letters = strtoul(part, &after, 10);
+        if (letters > (unsigned long)(end - after)) {
+            break;
+        }
+        name = after;
+        length = letters;
+        part = after + letters;
+    }
+    char *const start = at;
+    for (size_t i = 0; i < length && name[i] != '<'; ++i) {
+        const char letter = name[i];
+        if (letter == ':' || letter == ' ') {
+            at = start;
+        } else if (at - start < APREC_NAME_BYTES) {
+            const bool plain = ((letter | 32) >= 'a' && (letter | 32) <= 'z') || aprec_is_digit(letter);
+            *at = (char)(plain && (at != start || !aprec_is_digit(letter)) ? letter : '_');
+            at += 1;
+        }
+    }
+    return at != start ? at : aprec_put_text(at, "object");
+}
+
+/* Returns where the label stands. A label holds the size, so each is declared once. */
+__attribute__((noinline)) static uint32_t aprec_declare_class(aprec_new_object birth) {
+    char label[APREC_LINE_BYTES / 2];
+    char *end = aprec_put_class_name(label, birth.name != NULL ? birth.name : "");
+    *end++ = '_';
+    end = aprec_put_number(end, birth.bytes);
+    *end++ = '\0';
+
+    uint64_t hash = 0;
+    for (const char *letter = label; letter != end; ++letter) {
+        hash = (hash ^ (hash >> 29) ^ (unsigned char)*letter) * 0x9E3779B97F4A7C15ULL;
+    }
+    aprec_class *const known = (aprec_class *)aprec_insert(&aprec.label_hashes, sizeof *known, hash | 1);
+    if (known != NULL && known->label == 0) {
+        char line[APREC_LINE_BYTES];
+        const int length = snprintf(line, sizeof line, "class %s %lu\n", label, (unsigned long)birth.bytes);
+        char *const kept = (char *)aprec_append(&aprec.labels, 1, (size_t)(end - label));
+        char *const written = (char *)aprec_append(&aprec.text, 1, (size_t)length);
+        if (kept != NULL && written != NULL) {
+            memcpy(kept, label, (size_t)(end - label));
+            memcpy(written, line, (size_t)length);
+            known->label = (uint32_t)(kept - APREC_ITEMS(char, aprec.labels)) + 1;
+        }
+    }
+    return known != NULL ? known->label : 0;
+}
+
+static inline const char *aprec_label(aprec_new_object birth) {
+    if (aprec.label_hashes.count >= APREC_MAX_NAMED_CLASSES) {
+        uint32_t rounded = 16;
+        while (rounded < birth.bytes) {
+            rounded *= 2;
+        }
+        birth.name = NULL;
+        birth.bytes = rounded;
+    }
+    const uint64_t key = ((uint64_t)(uintptr_t)birth.name * 0x9E3779B1U + 2 * (uint64_t)birth.bytes) | 1;
+    aprec_class *const type = (aprec_class *)aprec_insert(&aprec.classes, sizeof *type, key);
+    if (type != NULL && (type->label == 0 || type->name != birth.name || type->bytes != birth.bytes)) {
+        type->name = birth.name;
+        type->bytes = birth.bytes;
+        type->label = aprec_declare_class(birth);
+    }
+    return type != NULL && type->label != 0 ? APREC_ITEMS(char, aprec.labels) + type->label - 1 : NULL;
+}
+
+static inline char *aprec_put_finally(char *at, uint32_t id) {
+    if (id != 0) {
+        static const char word[] = "finally ";
+        memcpy(at, word, sizeof word);
+        at = aprec_put_number(at + sizeof word - 1, id);
+        *at++ = ' ';
+    }
+    return at;
+}
+
+static inline void aprec_format_step(const aprec_step *step) {
+    static const struct {
+        char text[15];
+        unsigned char length;
+    } verbs[] = {{"new ", 4}, {"retain ", 7}, {"release ", 8}, {"autorelease ", 12},
+                 {"push", 4}, {"pop", 3},     {"drain", 5}};
+    const char *const label =
+        step->verb == APREC_NEW
+            ? aprec_label(APREC_ITEMS(aprec_new_object, aprec.new_objects)[step->id - aprec.ids_written - 1])
+            : NULL;
+    char *at = (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
+    if (at == NULL) {
+        return;
+    }
+    at = aprec_put_finally(aprec_put_finally(at, step->place.maker), step->place.owner);
+    memcpy(at, &verbs[step->verb], sizeof verbs[0]);
+    at += verbs[step->verb].length;
+    if (step->id != 0) {
+        at = aprec_put_number(at, step->id);
+    }
+    if (label != NULL) {
+        *at++ = ' ';
+        at = aprec_put_text(at, label);
+    }
+    *at++ = '\n';
+    aprec.text.count = (size_t)(at - APREC_ITEMS(char, aprec.text));
+}
+
+/* Writes all of it or none, so that the file ends with a whole frame. */
+static void aprec_write(const char *text, size_t bytes) {
+    for (size_t done = 0; done < bytes && !aprec.failed;) {
+        const ssize_t written = write(aprec.file, text + done, bytes - done);
+        if (written > 0) {
+            done += (size_t)written;
+        } else if (written == 0 || errno != EINTR) {
+            aprec.write_error = written == 0 ? ENOSPC : errno;
+            aprec_fail(strerror(aprec.write_error));
+            if (ftruncate(aprec.file, aprec.file_bytes) != 0) {
+                return; /* a pipe or a device: the reader will skip the torn frame */
+            }
+        }
+    }
+    aprec.file_bytes += (off_t)bytes;
+}
+
+static void aprec_write_frame(uint64_t frame_ns) {
+    if (aprec.frames_written == APREC_MAX_FRAMES ||
+        aprec.steps.count > APREC_MAX_STEPS - aprec.steps_written) {
+        aprec_fail("the trace is as long as poolbench can read");
+    }
+    aprec.text.count = 0;
+    for (size_t i = 0; i < aprec.steps.count && !aprec.failed; ++i) {
+        const aprec_step *const step = APREC_ITEMS(aprec_step, aprec.steps) + i;
+        if (step->verb != APREC_REMOVED) {
+            aprec_format_step(step);
+        }
+    }
+    char *const mark = (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
+    if (mark != NULL) {
+        const int length =
+            snprintf(mark, APREC_LINE_BYTES, "#@ frame %llu %llu\n", (unsigned long long)frame_ns,
+                     (unsigned long long)(aprec.drain_ns < frame_ns ? aprec.drain_ns : frame_ns));
+        aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count - APREC_LINE_BYTES + (size_t)length);
+    }
+    aprec.frames_written += 1;
+    aprec.steps_written += (uint32_t)aprec.steps.count;
+    aprec.ids_written += (uint32_t)aprec.new_objects.count;
+    aprec.steps.count = aprec.new_objects.count = 0;
+}
+
+#endif
