@@ -1,4 +1,4 @@
-add_library(poolbench_home STATIC home.c)
+add_library(poolbench_home STATIC home.c lists.c)
 target_link_libraries(poolbench_home PUBLIC poolbench_support)
 
 # All that follows from a run's folder.

@@ -3,7 +3,6 @@
 #include "workloads/support/text.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 
 typedef struct parsing {
@@ -14,42 +13,64 @@ typedef struct parsing {
 static error_t collect(int key, char *text, struct argp_state *state) {
     parsing *const parsed = state->input;
     invocation *const call = &parsed->call;
-    if (key == ARGP_KEY_ARG && call->run_count < parsed->command->most_runs) {
-        call->folders[call->run_count++] = text;
-    } else if (key == ARGP_KEY_END && call->run_count < parsed->command->fewest_runs) {
-        argp_error(state, "a run's folder is missing: it takes %s", parsed->command->usage);
-    } else if (key > 0 && key <= CHAR_MAX) {
-        call->options = or_exit(realloc(call->options, (call->option_count + 1) * sizeof *call->options));
-        call->options[call->option_count++] = (given_option){key, text};
+    if (key == ARGP_KEY_ARG && call->argument_count < parsed->command->most_arguments) {
+        LIST_APPEND(call->arguments, call->argument_count, text);
+    } else if (key == ARGP_KEY_END && call->argument_count < parsed->command->fewest_arguments) {
+        argp_error(state, "an argument is missing: it takes %s", parsed->command->usage);
+    } else if (key > ARGP_KEY_ARG && key < ARGP_KEY_END) {
+        LIST_APPEND(call->options, call->option_count, ((given_option){key, text}));
     } else {
         return ARGP_ERR_UNKNOWN;
     }
     return 0;
 }
 
-exit_status command_run(const command *which, int argc, char **argv) {
-    parsing parsed = {which, {.folders = NEW_ARRAY(char *, (size_t)argc)}};
-    invocation *const call = &parsed.call;
+invocation command_parse(const command *which, int argc, char **argv) {
+    parsing parsed = {.command = which};
     const struct argp parser = {
         .options = which->options, .parser = collect, .args_doc = which->usage, .doc = which->help};
-    bool good = argp_parse(&parser, argc, argv, 0, NULL, &parsed) == 0;
-    problem why = {""};
-    call->runs = NEW_ARRAY(run_data, call->run_count);
-    for (size_t index = 0; good && index < call->run_count; ++index) {
-        good = run_load(&call->runs[index], call->folders[index], &why);
-    }
-    exit_status status = good ? which->act(call, &why) : STATUS_BAD_INPUT;
-    if (fflush(stdout) != 0) {
-        problem_at(&why, "standard output", 0, "%s", strerror(errno));
-        status = STATUS_FAILED;
-    }
+    argp_err_exit_status = STATUS_BAD_INPUT;
+    argp_parse(&parser, argc, argv, 0, NULL, &parsed);
+    return parsed.call;
+}
+
+void invocation_free(invocation *call) {
     for (size_t index = 0; index < call->run_count; ++index) {
         run_free(&call->runs[index]);
     }
     free(call->runs);
-    free(call->folders);
+    free(call->arguments);
     free(call->options);
+}
+
+static bool load_runs(invocation *call, problem *why) {
+    call->folders = call->arguments;
+    call->runs = NEW_ARRAY(run_data, call->run_count = call->argument_count);
+    bool good = true;
+    for (size_t index = 0; good && index < call->run_count; ++index) {
+        good = run_load(&call->runs[index], call->folders[index], why);
+    }
+    return good;
+}
+
+static exit_status parse_and_act(const command *which, bool takes_runs, int argc, char **argv) {
+    invocation call = command_parse(which, argc, argv);
+    problem why = {""};
+    exit_status status = !takes_runs || load_runs(&call, &why) ? which->act(&call, &why) : STATUS_BAD_INPUT;
+    if (fflush(stdout) != 0) {
+        problem_at(&why, "standard output", 0, "%s", strerror(errno));
+        status = STATUS_FAILED;
+    }
+    invocation_free(&call);
     return why.text[0] != '\0' ? problem_print(&why, status) : status;
+}
+
+exit_status command_run(const command *which, int argc, char **argv) {
+    return parse_and_act(which, true, argc, argv);
+}
+
+exit_status command_run_without_runs(const command *which, int argc, char **argv) {
+    return parse_and_act(which, false, argc, argv);
 }
 
 /* NULL for an index that has no name of its own. */

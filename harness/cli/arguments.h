@@ -1,4 +1,4 @@
-/* What the commands' option parsers share. */
+/* How every command reads its command line. */
 #ifndef HARNESS_CLI_ARGUMENTS_H
 #define HARNESS_CLI_ARGUMENTS_H
 
@@ -11,24 +11,35 @@ typedef struct given_option {
     char *text;
 } given_option;
 
-/* Options name backends and workloads, so they can be read only once the runs are loaded. */
+/* Options may name backends and workloads, so a command reads them only once its runs are loaded. */
 typedef struct invocation {
+    char **arguments; /* those that are not options */
+    size_t argument_count;
+    given_option *options;
+    size_t option_count;
+
+    /* From command_run alone: each argument is a run's folder. */
     run_data *runs;
     char **folders;
     size_t run_count;
-    given_option *options;
-    size_t option_count;
 } invocation;
 
 typedef struct command {
-    const struct argp_option *options; /* their keys are letters */
+    const struct argp_option *options; /* a key is a letter, or from OPTION_WITHOUT_LETTER up */
     const char *usage, *help;
-    size_t fewest_runs, most_runs;
+    size_t fewest_arguments, most_arguments;
     exit_status (*act)(const invocation *call, problem *why); /* sets `why`, or leaves it empty */
 } command;
 
-/* Parses, loads the folders, acts, and prints the problem if there was one. */
+enum { OPTION_WITHOUT_LETTER = 256 };
+
+/* Parses, loads the runs, acts, and prints the problem if there was one. */
 exit_status command_run(const command *which, int argc, char **argv);
+exit_status command_run_without_runs(const command *which, int argc, char **argv);
+
+/* The first step of both. It ends the program on bad usage. */
+invocation command_parse(const command *which, int argc, char **argv);
+void invocation_free(invocation *call);
 
 /* Each fails with the valid names. The floor is not a valid backend. */
 bool argument_backend(const run_data *run, const char *name, size_t *index, problem *why);

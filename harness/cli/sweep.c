@@ -30,12 +30,16 @@ static exit_status plan_resumed_run(sweep_plan *plan, sweep_options *options, co
         problem_set(why, "cannot resume: %s", why->text);
         return STATUS_BAD_INPUT;
     }
+    char *const path = text_format("%s/" RUN_PLAN_FILE, folder);
+    json_t *const stored_json = json_load_file(path, 0, NULL);
+    free(path);
     if (json_array_size(options->command) == 1) {
-        options_recall(options, json_object_get(stored.plan, "command"));
+        options_recall(options, json_object_get(stored_json, "command"));
     }
     const bool same =
-        plan_choose(plan, options, why) &&
-        (plan_matches(plan, stored.plan, why) || problem_at(why, folder, 0, "cannot resume: %s", why->text));
+        plan_choose(plan, options, why) && (sweep_plan_matches(plan, stored_json, why) ||
+                                            problem_at(why, folder, 0, "cannot resume: %s", why->text));
+    json_decref(stored_json);
     run_free(&stored);
     return same ? STATUS_DONE : STATUS_BAD_INPUT;
 }
@@ -77,7 +81,7 @@ exit_status command_sweep(int argc, char **argv) {
         status = measure_the_rest(&plan, &options, folder, &why);
     }
     status = status == STATUS_DONE ? report_finished_sweep(folder) : problem_print(&why, status);
-    plan_free(&plan);
+    sweep_plan_free(&plan);
     free(folder);
     options_free(&options);
     return status;

@@ -82,7 +82,7 @@ json_t *advice_json(const advice *given) {
     json_t *const root = or_exit(
         json_pack("{s:s, s:o, s:[], s:s, s:f, s:O?, s:b, s:[], s:[], s:[], s:[]}", "verdict",
                   verdict_names[given->verdict], "winner", choice_json(given, &given->winner), "ties", "goal",
-                  given->goal->name, "margin", TIE_MARGIN, "machine", json_object_get(run->plan, "machine"),
+                  given->goal->name, "margin", TIE_MARGIN, "machine", json_object_get(run->shown, "machine"),
                   "finished", run->unmeasured == 0, "weights", "ranking", "excluded", "losses"));
     for (size_t index = 0; index < given->mix.count; ++index) {
         const weighted_case item = given->mix.cases[index];

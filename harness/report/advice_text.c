@@ -1,7 +1,8 @@
 #include "harness/report/advice_text.h"
 
-static const char *const effort_phrases[EFFORT_COUNT] = {"the allocator alone", "the pool file",
-                                                         "the base class", "who allocates objects"};
+static const char *const effort_phrases[EFFORT_COUNT] = {
+    "the allocator alone", "one line of your base class", "the pool file",
+    "the base class",      "who allocates objects",       "your program"};
 
 static void ranking_row(document *doc, const advice *given, setup which, figure ratio) {
     const metric_id shown[] = {METRIC_FRAME, METRIC_DRAIN, METRIC_MEMORY};

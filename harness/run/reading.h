@@ -14,9 +14,6 @@ static inline size_t mark_length(const char *text) {
     return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }
 
-/* Fills in all but the samples and cells. */
-bool plan_read(run_data *run, const char *path, problem *why);
-
 /* Fills in the samples, and the cells' timelines. The file may be compressed. */
 bool samples_read(run_data *run, const char *path, problem *why);
 void sample_free(run_sample *sample);

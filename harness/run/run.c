@@ -70,12 +70,37 @@ static bool read_cells(run_data *run, const char *folder, problem *why) {
     return good;
 }
 
+static void take_from_plan(run_data *run) {
+    const run_plan *const plan = &run->plan;
+    run->rounds = (size_t)plan->rounds;
+    run->backends = plan->backends;
+    run->backend_count = plan->backend_count;
+    run->cases = plan->cases;
+    run->case_count = plan->case_count;
+    run->allocators = NEW_ARRAY(const char *, run->allocator_count = plan->allocator_count);
+    for (size_t index = 0; index < plan->allocator_count; ++index) {
+        run->allocators[index] = plan->allocators[index].name;
+    }
+    run->floor = (setup){run_find_backend(run, RUN_FLOOR), (size_t)plan->floor_allocator};
+
+    char *const text = plan_text(plan);
+    run->shown = or_exit(json_loads(text, 0, NULL));
+    free(text);
+    for (size_t index = 0; index < plan->case_count; ++index) {
+        run->cases[index].varied =
+            json_object_get(json_array_get(json_object_get(run->shown, "cases"), index), "varied");
+    }
+}
+
 bool run_load(run_data *run, const char *folder, problem *why) {
     *run = (run_data){.folder = make_printable(text_format("%s", folder))};
     char *const path = text_format("%s/" RUN_PLAN_FILE, folder);
-    const bool good = plan_read(run, path, why) && read_cells(run, folder, why);
+    const bool planned = plan_read(&run->plan, path, why);
     free(path);
-    if (!good) {
+    if (planned) {
+        take_from_plan(run);
+    }
+    if (!planned || !read_cells(run, folder, why)) {
         run_free(run);
         return false;
     }
@@ -99,18 +124,12 @@ void run_free(run_data *run) {
             sample_free(&run->cells[index].samples[round]);
         }
     }
-    for (size_t index = 0; index < run->case_count; ++index) {
-        free(run->cases[index].label);
-    }
     free(run->cells);
     free(run->samples);
-    free(run->cases);
     free(run->allocators);
-    free(run->backends);
     free(run->folder);
-    json_decref(run->case_indexes);
     json_decref(run->shown);
-    json_decref(run->plan);
+    plan_free(&run->plan);
     *run = (run_data){0};
 }
 
@@ -145,6 +164,5 @@ size_t run_find_allocator(const run_data *run, const char *name) {
 }
 
 size_t run_find_case(const run_data *run, const run_case *like) {
-    const json_t *const index = json_object_get(run->case_indexes, like->label);
-    return index != NULL ? (size_t)json_integer_value(index) : RUN_NONE;
+    return plan_find_case(&run->plan, like->label);
 }

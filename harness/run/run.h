@@ -2,32 +2,9 @@
 #ifndef HARNESS_RUN_RUN_H
 #define HARNESS_RUN_RUN_H
 
-#include "workloads/support/problem.h"
+#include "harness/run/plan.h"
 
-#include <jansson.h>
-#include <stdint.h>
-#include <stdlib.h>
-
-#define RUN_PLAN_FILE "run.json"
 #define RUN_SAMPLES_FILE "samples.jsonl"
-#define RUN_FLOOR "floor"
-#define RUN_NONE SIZE_MAX
-
-enum { RUN_FORMAT_VERSION = 1 };
-
-/* Zeroed room for `count` items. */
-#define NEW_ARRAY(type, count) ((type *)or_exit(calloc((count) + 1, sizeof(type))))
-
-/* What an engine must change, least first. No backend states the first: it is what keeping one's own takes.
- */
-typedef enum effort {
-    EFFORT_ALLOCATOR,
-    EFFORT_POOL_FILE,
-    EFFORT_BASE_CLASS,
-    EFFORT_ALLOCATION,
-    EFFORT_COUNT
-} effort;
-extern const char *const effort_names[EFFORT_COUNT];
 
 typedef enum outcome { OUTCOME_MISSING, OUTCOME_OK, OUTCOME_SKIPPED, OUTCOME_FAILED, OUTCOME_COUNT } outcome;
 extern const char *const outcome_names[OUTCOME_COUNT];
@@ -60,20 +37,6 @@ typedef struct run_cell {
     run_timeline timeline;
 } run_cell;
 
-typedef struct run_backend {
-    const char *name, *drain_order;
-    effort adoption;
-} run_backend;
-
-typedef struct run_case {
-    const char *workload, *point, *series, *fingerprint;
-    char *label; /* the workload and its point */
-    json_t *varied;
-    bool has_finalizers;
-    bool is_headline;         /* it stands for its workload: the plain case, or any point if there is none */
-    size_t first_of_workload; /* the index of the first case of the same workload */
-} run_case;
-
 /* A backend on an allocator, as indexes. */
 typedef struct setup {
     size_t backend, allocator;
@@ -81,13 +44,13 @@ typedef struct setup {
 
 /* Its strings are free of control characters, and live as long as it does. */
 typedef struct run_data {
-    json_t *plan;         /* run.json, as it was read */
-    json_t *shown;        /* a copy whose strings are fit to print */
-    json_t *case_indexes; /* by label */
+    run_plan plan;
+    json_t *shown; /* the plan as JSON */
     char *folder;
+    /* The most used parts of the plan. */
     size_t rounds, backend_count, allocator_count, case_count;
     run_backend *backends;
-    const char **allocators;
+    const char **allocators; /* their names */
     run_case *cases;
     setup floor; /* its backend is RUN_NONE if the run has no floor */
     run_sample *samples;

@@ -78,7 +78,7 @@ bool plan_choose(sweep_plan *plan, const sweep_options *options, problem *why) {
     return chosen;
 }
 
-void plan_free(sweep_plan *plan) {
+void sweep_plan_free(sweep_plan *plan) {
     json_decref(plan->run);
     json_decref(plan->workers);
     json_decref(plan->launches);
@@ -89,7 +89,7 @@ static const char *name_of(const json_t *item) {
     return name != NULL ? name : "";
 }
 
-bool plan_matches(const sweep_plan *plan, const json_t *stored, problem *why) {
+bool sweep_plan_matches(const sweep_plan *plan, const json_t *stored, problem *why) {
     static const char *const parts[] = {"rounds", "seed", "backends", "allocators", "cases"};
     for (size_t i = 0; i < sizeof parts / sizeof parts[0]; ++i) {
         const json_t *const now = json_object_get(plan->run, parts[i]);

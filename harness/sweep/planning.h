@@ -12,9 +12,9 @@ typedef struct sweep_plan {
 
 /* Needs freeing, also on failure. */
 bool plan_choose(sweep_plan *plan, const sweep_options *options, problem *why);
-void plan_free(sweep_plan *plan);
+void sweep_plan_free(sweep_plan *plan);
 
 /* Fails, and names the difference, unless samples of the two may be mixed. */
-bool plan_matches(const sweep_plan *plan, const json_t *stored, problem *why);
+bool sweep_plan_matches(const sweep_plan *plan, const json_t *stored, problem *why);
 
 #endif

@@ -45,7 +45,7 @@ refuses '--weight' recommend run --weight w0=-1
 refuses "backend 'floor'" recommend run --today floor
 refuses 'glibc, jemalloc, mimalloc' recommend run --allocator scudo
 refuses '--max-memory' recommend run --max-memory lots
-refuses 'folder is missing' compare run
+refuses 'argument is missing' compare run
 refuses 'write 5%' compare run run --threshold 5
 refuses '--backend' speedup run run
 

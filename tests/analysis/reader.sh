@@ -34,7 +34,7 @@ refused() {
     exits 2 poolbench report bad
     has err "bad/$1" "$3"
 }
-refused run.json 's/"format":1/"format":2/' 'this is format 2'
+refused run.json 's/"format":2/"format":3/' 'this is format 3'
 refused run.json 's/"rounds":3/"rounds":0/' 'rounds must be'
 refused run.json 's/"cases"/"boxes"/' cases
 refused run.json 's/"arena"/"vector"/' "'vector' is listed twice"
