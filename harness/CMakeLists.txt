@@ -7,6 +7,7 @@ add_library(poolbench_analysis STATIC ${analysis_sources})
 target_link_libraries(poolbench_analysis PUBLIC poolbench_home PkgConfig::jansson PRIVATE ZLIB::ZLIB)
 
 file(GLOB plot_scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/plots/*.gp)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/plots)
 foreach(script ${plot_scripts})
     configure_file(${script} ${PROJECT_BINARY_DIR}/plots/ COPYONLY)
 endforeach()
