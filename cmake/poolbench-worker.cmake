@@ -1,7 +1,12 @@
 include_guard(GLOBAL)
 
+# The functions below keep this policy. A project without cmake_minimum_required has the old one, under which CMake
+# ignores INTERPROCEDURAL_OPTIMIZATION.
+cmake_policy(SET CMP0069 NEW)
+
 function(poolbench_timed_sources result)
-    file(GLOB sources CONFIGURE_DEPENDS ${AUTOPOOL_SOURCE_ROOT}/workloads/*/play*.c)
+    file(GLOB sources CONFIGURE_DEPENDS ${AUTOPOOL_SOURCE_ROOT}/workloads/*/play*.c
+                                        ${AUTOPOOL_SOURCE_ROOT}/harness/worker/timed/*)
     set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 

@@ -10,13 +10,6 @@
 static const key_choice toggles[] = {
     {"yes", TOGGLE_ON},    {"no", TOGGLE_OFF}, {"on", TOGGLE_ON}, {"off", TOGGLE_OFF},  {"true", TOGGLE_ON},
     {"false", TOGGLE_OFF}, {"1", TOGGLE_ON},   {"0", TOGGLE_OFF}, {"none", TOGGLE_OFF}, {NULL, 0}};
-static const key_choice paces[] = {{"none", TOGGLE_OFF},
-                                   {"60Hz", TOGGLE_ON},
-                                   {"60 Hz", TOGGLE_ON},
-                                   {"60", TOGGLE_ON},
-                                   {"off", TOGGLE_OFF},
-                                   {"0", TOGGLE_OFF},
-                                   {NULL, 0}};
 static const key_choice makings[] = {
     {"create", MAKE_CREATE}, {"new", MAKE_NEW}, {"manual", MAKE_MANUAL}, {NULL, 0}};
 _Static_assert(sizeof(toggle) == sizeof(uint32_t) && sizeof(making) == sizeof(uint32_t), "a choice's field");
@@ -55,8 +48,13 @@ static const workload_key keys[] = {
      .most = 1 << 30, .for_traces = true},
     {OF_WORKLOAD(heap_age, KEY_BYTES, "8MB", "background allocations made first; a quarter are freed again"),
      .most = 4.0 * (1 << 30), .for_traces = true},
-    {OF_WORKLOAD(pacing, KEY_CHOICE, "none", "none, or 60Hz to wait for each measured frame's turn"),
-     .choices = paces, .for_traces = true},
+    {.name = "pacing",
+     .offset = offsetof(workload, frames_per_second),
+     .kind = KEY_RATE,
+     .fallback = "none",
+     .help = "none, or a frame rate such as 60Hz at which the measured frames are played",
+     .most = 10000,
+     .for_traces = true},
     {OF_WORKLOAD(warmup_frames, KEY_COUNT, "auto", "frames played first; auto lets the scene fill"),
      .most = LIMIT_FRAMES, .unbounded_word = "auto", .for_traces = true},
     {OF_WORKLOAD(frames, KEY_COUNT, "auto", "frames measured in each process"), .least = 1,
@@ -137,6 +135,8 @@ static bool set_field(const workload_key *key, void *field, const char *text, pr
                is_within(key, text, (double)*(uint64_t *)field, why);
     case KEY_SHARE:
         return quantity_share(text, field, why) && is_within(key, text, *(double *)field, why);
+    case KEY_RATE:
+        return quantity_rate(text, field, why) && is_within(key, text, *(double *)field, why);
     case KEY_CHOICE:
         return set_choice(key, field, text, why);
     case KEY_TEXT:
@@ -159,7 +159,7 @@ void keys_set_defaults(workload *loaded) {
 
 static uint64_t field_bits(const workload_key *key, const void *owner) {
     const void *const field = (const char *)owner + key->offset;
-    if (key->kind == KEY_SHARE) {
+    if (key->kind == KEY_SHARE || key->kind == KEY_RATE) {
         /* Rounded, so that 7% and 0.07 agree. */
         return (uint64_t)(*(const double *)field * 1e6 + 0.5);
     }

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-typedef enum key_kind { KEY_COUNT, KEY_BYTES, KEY_SHARE, KEY_CHOICE, KEY_TEXT } key_kind;
+typedef enum key_kind { KEY_COUNT, KEY_BYTES, KEY_SHARE, KEY_RATE, KEY_CHOICE, KEY_TEXT } key_kind;
 
 typedef struct key_choice {
     const char *word;

@@ -108,9 +108,12 @@ static bool load(workload *loaded, const char *path, const workload_setting *set
         return problem_at(why, path, 0, "it needs about %.0f GB of live memory, past the limit of %.0f GB",
                           loaded->peak_bytes / 0x1p30, (double)LIMIT_LIVE_BYTES / 0x1p30);
     }
-    return loaded->rough_seconds <= LIMIT_PROCESS_SECONDS ||
+    const double seconds =
+        loaded->rough_seconds +
+        (loaded->frames_per_second > 0 ? (double)loaded->frames / loaded->frames_per_second : 0);
+    return seconds <= LIMIT_PROCESS_SECONDS ||
            problem_at(why, path, 0, "one measurement would take about %.0f s, past the limit of %d s",
-                      loaded->rough_seconds, LIMIT_PROCESS_SECONDS);
+                      seconds, LIMIT_PROCESS_SECONDS);
 }
 
 bool workload_load(workload *loaded, const char *path, const workload_setting *settings, size_t setting_count,

@@ -57,7 +57,7 @@ typedef struct workload {
     double scene_traffic;
     uint64_t draw_bytes;
     uint64_t heap_age;
-    toggle pacing;
+    double frames_per_second; /* the key `pacing`; 0 for none */
     uint64_t warmup_frames;
     uint64_t frames;
 

@@ -13,7 +13,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { MOST_VARIED_KEYS = 8, LEAST_SECONDS = 60, SLOWNESS_ALLOWED = 100, FRAMES_PER_SECOND = 60 };
+enum { MOST_VARIED_KEYS = 8, LEAST_SECONDS = 60, SLOWNESS_ALLOWED = 100 };
 
 typedef struct preset_series {
     const char *workload;
@@ -52,7 +52,8 @@ static json_t *launch_of(const chooser *self, const workload *loaded, const char
     char *const no_option = text_format("%s%s", path[0] == '-' ? "./" : "", path);
     json_array_append_new(arguments, json_string_nocheck(no_option));
     free(no_option);
-    const double paced = loaded->pacing == TOGGLE_ON ? (double)loaded->frames / FRAMES_PER_SECOND : 0;
+    const double paced =
+        loaded->frames_per_second > 0 ? (double)loaded->frames / loaded->frames_per_second : 0;
     return json_pack("{so sf}", "arguments", arguments, "seconds",
                      LEAST_SECONDS + paced + SLOWNESS_ALLOWED * loaded->rough_seconds);
 }

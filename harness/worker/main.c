@@ -2,6 +2,7 @@
 #include "harness/worker/floor/floor.h"
 #include "harness/worker/process.h"
 #include "harness/worker/sample.h"
+#include "workloads/support/allocator.h"
 #include "workloads/support/quantity.h"
 #include "workloads/synthetic/play.h"
 #include "workloads/trace/play.h"
@@ -12,7 +13,7 @@
 #include <string.h>
 
 /* Only the floor's worker has it. */
-#pragma weak floor_rehearse
+#pragma weak floor_learn
 
 typedef enum worker_option {
     OPTION_SET = 256,
@@ -132,10 +133,6 @@ static const scenario *scenario_of(const request *asked, const workload *loaded)
     const uint64_t fill = loaded->defaults.fill;
     const trace_options how = {fill < SIZE_MAX ? (size_t)fill : SIZE_MAX, (uint32_t)loaded->warmup_frames,
                                (uint32_t)loaded->frames, asked->tail != 0 ? skip : refuse};
-    problem why;
-    if (!process_in_copy(check_trace, loaded->trace, &(mapped){0}, &why)) {
-        how.on_misuse(&why);
-    }
     return trace_scenario(loaded->trace, how);
 }
 
@@ -145,10 +142,15 @@ static exit_status measure(const request *asked, const workload *loaded) {
         problem_at(&why, asked->path, 0, "the file has changed since the sweep began");
         return problem_print(&why, STATUS_FAILED);
     }
-    const scenario *const played = scenario_of(asked, loaded);
-    if (floor_rehearse != NULL && !floor_rehearse(played, &why)) {
+    if (loaded->trace != NULL && !process_in_copy(check_trace, loaded->trace, &(mapped){0}, &why)) {
+        (asked->tail != 0 ? skip : refuse)(&why);
+    }
+    if (floor_learn != NULL && !floor_learn(scenario_of(asked, loaded), &why)) {
         return problem_print(&why, STATUS_FAILED);
     }
+    /* The floor's is made anew, since learning forks, and its arrays would fault again in the timed frames.
+     */
+    const scenario *const played = scenario_of(asked, loaded);
     static measurement result;
     const shim_benchmark benchmark = measure_prepare(&result, loaded, played, asked->seed);
     double cpu_ns = 0;
@@ -177,7 +179,7 @@ static exit_status work(int argc, char **argv) {
     shim_initialize(&argc, argv, print_help);
     argp_parse(&parser, argc, argv, 0, NULL, &asked);
 
-    if (asked.library != NULL && !process_allocates_from(asked.library, &why)) {
+    if (asked.library != NULL && !allocator_is(asked.library, &why)) {
         return problem_print(&why, STATUS_FAILED);
     }
     if (asked.describe) {

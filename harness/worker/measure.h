@@ -2,12 +2,12 @@
 #ifndef HARNESS_WORKER_MEASURE_H
 #define HARNESS_WORKER_MEASURE_H
 
+#include "harness/worker/memory.h"
 #include "harness/worker/shim.h"
 #include "workloads/scenario.h"
+#include "workloads/support/frame_times.h"
 #include "workloads/support/mapped.h"
 #include "workloads/workload.h"
-
-enum { MEASURE_SPANS = 100 };
 
 typedef struct memory_reading {
     uint64_t resident_bytes;
@@ -19,19 +19,30 @@ typedef struct measurement {
     const scenario *played;
     autopool *pool;
     mapped scratch;
-    uint32_t frames_done;
+    uint32_t frame; /* the next to play; the warm-up's count too */
     uint64_t next_turn_ns;
+    uint64_t slept_ns;
+    memory_watch watch;
+    process_usage at_start;
+    uint64_t faults_in_warmup;
 
-    uint64_t *frame_ns; /* for each measured frame */
+    uint64_t *frame_ns; /* for each frame, the warm-up's first */
     uint64_t *drain_ns;
+    uint64_t first_frame_creates;
+    uint64_t busy_wall_ns; /* these three cover the warm-up too */
+    uint64_t busy_cpu_ns;
+    uint64_t preemptions;
+    memory_figures memory;
+    uint64_t checksum;
+
+    /* Of the measured frames. */
     uint32_t frames_per_span;
-    memory_reading spans[MEASURE_SPANS];
+    memory_reading spans[TIMELINE_SPANS];
     uint64_t total_frame_ns;
     uint64_t total_drain_ns;
     uint64_t creates;
+    uint64_t most_creates; /* in one frame */
     uint64_t page_faults;
-    uint64_t peak_bytes;
-    uint64_t checksum;
 } measurement;
 
 /* Sets `result` up and ages the heap. The benchmark fills `result` in, and ends the program if the backend

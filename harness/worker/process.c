@@ -1,6 +1,7 @@
 #include "harness/worker/process.h"
 
-#include <dlfcn.h>
+#include "workloads/support/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -9,33 +10,8 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static const char *library_of(const char *symbol) {
-    Dl_info found;
-    return dladdr(dlsym(RTLD_DEFAULT, symbol), &found) != 0 ? found.dli_fname : "an unknown library";
-}
-
-static bool same_file(const char *one, const char *other) {
-    struct stat first;
-    struct stat second;
-    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-bool process_allocates_from(const char *library, problem *why) {
-    static const char *const calls[] = {"malloc", "free", "calloc", "realloc", "aligned_alloc"};
-    const char *const expected = library[0] != '\0' ? library : library_of("gnu_get_libc_version");
-    for (size_t i = 0; i < sizeof calls / sizeof calls[0]; ++i) {
-        if (!same_file(library_of(calls[i]), expected)) {
-            return problem_set(why, "%s does not serve %s; %s does", expected, calls[i],
-                               library_of(calls[i]));
-        }
-    }
-    return true;
-}
 
 _Noreturn static void fail(const char *path) {
     problem why;
@@ -43,42 +19,47 @@ _Noreturn static void fail(const char *path) {
     exit((int)problem_print(&why, STATUS_FAILED));
 }
 
-static uint64_t status_bytes(const char *field) {
+static uint64_t bytes_in(const char *status, const char *field) {
+    const char *const line = strstr(status, field);
+    return line != NULL ? strtoull(line + strlen(field), NULL, 10) * 1024 : 0;
+}
+
+static uint64_t without_own_arrays(uint64_t bytes) {
+    return bytes > mapped_total_bytes() ? bytes - mapped_total_bytes() : 0;
+}
+
+process_memory process_read_memory(void) {
     static const char path[] = "/proc/self/status";
     char text[8192];
     const int file = open(path, O_RDONLY);
-    const ssize_t length = read(file, text, sizeof text - 1);
+    const ssize_t length = file >= 0 ? read(file, text, sizeof text - 1) : -1;
     if (length < 0) {
         fail(path);
     }
     close(file);
     text[length] = '\0';
-    const char *const line = strstr(text, field);
-    const uint64_t bytes = line != NULL ? strtoull(line + strlen(field), NULL, 10) * 1024 : 0;
-    return bytes > mapped_total_bytes() ? bytes - mapped_total_bytes() : 0;
+    return (process_memory){.resident_bytes = without_own_arrays(bytes_in(text, "VmRSS:")),
+                            .peak_bytes = without_own_arrays(bytes_in(text, "VmHWM:")),
+                            .code_bytes = bytes_in(text, "RssFile:")};
 }
 
-uint64_t process_resident_bytes(void) {
-    return status_bytes("VmRSS:");
-}
-
-uint64_t process_peak_bytes(void) {
-    return status_bytes("VmHWM:");
-}
-
-void process_reset_peak(void) {
-    static const char path[] = "/proc/self/clear_refs";
-    const int file = open(path, O_WRONLY);
-    if (write(file, "5", 1) != 1) {
-        fail(path);
+bool process_reset_peak(void) {
+    const int file = open("/proc/self/clear_refs", O_WRONLY);
+    if (file < 0) {
+        return false;
     }
+    const bool is_reset = write(file, "5", 1) == 1;
     close(file);
+    return is_reset;
 }
 
-uint64_t process_page_faults(void) {
+process_usage process_read_usage(void) {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    return (uint64_t)(usage.ru_minflt + usage.ru_majflt);
+    return (process_usage){.page_faults = (uint64_t)(usage.ru_minflt + usage.ru_majflt),
+                           .preemptions = (uint64_t)usage.ru_nivcsw,
+                           .cpu_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID),
+                           .wall_ns = clock_ns()};
 }
 
 typedef struct job_outcome {

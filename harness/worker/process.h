@@ -7,18 +7,30 @@
 
 #include <stdint.h>
 
-/* Proves that the file `library` serves every allocation call; an empty path stands for the C library. */
-bool process_allocates_from(const char *library, problem *why);
+typedef struct process_memory {
+    uint64_t resident_bytes; /* this and the peak leave out the harness's own arrays */
+    uint64_t peak_bytes;
+    uint64_t code_bytes; /* the resident part of the program and its libraries */
+} process_memory;
 
-/* Both leave out the harness's own arrays, and neither allocates. */
-uint64_t process_resident_bytes(void);
-uint64_t process_peak_bytes(void);
-void process_reset_peak(void);
+/* Does not allocate. */
+process_memory process_read_memory(void);
+/* False where the system does not allow it. */
+bool process_reset_peak(void);
 
-uint64_t process_page_faults(void);
+/* Running totals. */
+typedef struct process_usage {
+    uint64_t page_faults;
+    uint64_t preemptions;
+    uint64_t cpu_ns;
+    uint64_t wall_ns;
+} process_usage;
+
+process_usage process_read_usage(void);
 
 /* Runs `job` in a copy of this process, so that it leaves no mark on this one's heap, and brings back what it
- * put in `result`, settled. A copy that crashes takes this process with it. */
+ * put in `result`, settled. A copy that crashes takes this process with it. Afterwards the first write to any
+ * older page faults again, so make the arrays that a frame writes after the last call. */
 typedef bool process_job(const void *context, mapped *result, problem *why);
 bool process_in_copy(process_job *job, const void *context, mapped *result, problem *why);
 

@@ -1,7 +1,9 @@
 #include "harness/worker/sample.h"
 
+#include "harness/worker/timed/inlining.h"
+#include "workloads/support/allocator.h"
+
 #include <inttypes.h>
-#include <stdlib.h>
 
 #ifdef __clang__
 #define COMPILER __VERSION__
@@ -10,60 +12,82 @@
 #endif
 
 json_t *sample_describe_backend(void) {
-    static const char *const adoptions[] = {[AUTOPOOL_ADOPT_POOL_FILE] = "pool file",
-                                            [AUTOPOOL_ADOPT_BASE_CLASS] = "base class",
-                                            [AUTOPOOL_ADOPT_ALLOCATION] = "allocation"};
+    /* In the order of autopool_adoption. */
+    static const char *const adoptions[] = {"pool file", "base class", "allocation", "heap"};
     const autopool_description backend = autopool_describe();
-    return json_pack("{ss ss ss sI ss ss ss}", "name", backend.name, "summary",
+    return json_pack("{ss ss ss sI ss ss ss sb ss}", "name", backend.name, "summary",
                      backend.summary != NULL ? backend.summary : "", "drain_order",
                      backend.drain_order != NULL ? backend.drain_order : "not stated", "header_bytes",
                      (json_int_t)backend.header_bytes, "adoption", adoptions[backend.adoption], "compiler",
-                     COMPILER, "benchmark_library", shim_library());
+                     COMPILER, "benchmark_library", shim_library(), "link_time_optimised",
+                     backend_is_inlined(), "allocator_version", allocator_version());
 }
 
-static void append(json_t *list, uint64_t value) {
-    json_array_append_new(list, json_integer((json_int_t)value));
+static json_t *whole(uint64_t value) {
+    return json_integer((json_int_t)value);
 }
 
 static json_t *timeline_of(const measurement *done) {
-    json_t *const timeline = json_pack("{s[] s[] s[] s[]}", "frame", "frame_ns", "rss_bytes", "held_bytes");
-    for (uint32_t first = 0, span = 0; first < done->frames_done; first += done->frames_per_span, ++span) {
-        uint64_t slowest = 0;
-        for (uint32_t frame = first; frame < first + done->frames_per_span && frame < done->frames_done;
-             ++frame) {
-            slowest = done->frame_ns[frame] > slowest ? done->frame_ns[frame] : slowest;
-        }
-        const memory_reading memory = done->spans[span];
-        append(json_object_get(timeline, "frame"), first);
-        append(json_object_get(timeline, "frame_ns"), slowest);
-        append(json_object_get(timeline, "rss_bytes"), memory.resident_bytes);
-        append(json_object_get(timeline, "held_bytes"), memory.held_bytes);
+    json_t *const timeline =
+        frame_timeline_json(done->frame_ns + done->played->warmup_frames, done->played->frames);
+    json_t *const resident = json_array();
+    json_t *const held = json_array();
+    for (size_t span = 0; span < json_array_size(json_object_get(timeline, "frame")); ++span) {
+        json_array_append_new(resident, whole(done->spans[span].resident_bytes));
+        json_array_append_new(held, whole(done->spans[span].held_bytes));
     }
+    json_object_set_new(timeline, "rss_bytes", resident);
+    json_object_set_new(timeline, "held_bytes", held);
     return timeline;
 }
 
-static int slowest_first(const void *one, const void *other) {
-    return (*(const uint64_t *)one < *(const uint64_t *)other) -
-           (*(const uint64_t *)one > *(const uint64_t *)other);
+/* The very first frame pays for the start of the process. It is left out, unless it is a spike that no
+ * measured frame repeats. */
+static uint32_t first_counted_frame(const measurement *done) {
+    return done->played->warmup_frames != 0 && done->first_frame_creates <= done->most_creates ? 1 : 0;
 }
 
-static json_t *tail_of(uint64_t *times, size_t count, size_t tail) {
-    json_t *const list = json_array();
-    qsort(times, count, sizeof *times, slowest_first);
-    for (size_t i = 0; i < count && i < tail; ++i) {
-        append(list, times[i]);
+static json_t *slowest_in_warmup(const measurement *done, const uint64_t *times) {
+    uint64_t slowest = 0;
+    for (uint32_t frame = first_counted_frame(done); frame < done->played->warmup_frames; ++frame) {
+        slowest = times[frame] > slowest ? times[frame] : slowest;
     }
-    return list;
+    return whole(slowest);
+}
+
+static json_t *tail_of(const scenario *played, uint64_t *times, size_t tail) {
+    frame_times_sort(times + played->warmup_frames, played->frames);
+    return frame_tail_json(times + played->warmup_frames, played->frames, tail);
+}
+
+static json_t *counts_of(const measurement *done) {
+    const uint32_t first = first_counted_frame(done);
+    frame_times_sort(done->frame_ns + first, done->frame - first);
+    return frame_counts_json(done->frame_ns + first, done->frame - first);
 }
 
 json_t *sample_of(measurement *done, double cpu_ns, size_t tail) {
-    const uint32_t frames = done->frames_done;
-    json_t *const timeline = timeline_of(done);
-    return json_pack("{ss sI sI sf sf sf so so sI sI so so}", "status", "ok", "frames", (json_int_t)frames,
-                     "creates", (json_int_t)done->creates, "frame_ns", (double)done->total_frame_ns / frames,
-                     "drain_ns", (double)done->total_drain_ns / frames, "cpu_ns", cpu_ns, "frame_tail_ns",
-                     tail_of(done->frame_ns, frames, tail), "drain_tail_ns",
-                     tail_of(done->drain_ns, frames, tail), "peak_rss_bytes", (json_int_t)done->peak_bytes,
-                     "page_faults", (json_int_t)done->page_faults, "checksum",
-                     json_sprintf("%016" PRIx64, done->checksum), "timeline", timeline);
+    const uint32_t frames = done->played->frames;
+    json_t *const sample = json_pack("{ss}", "status", "ok");
+    json_object_set_new(sample, "frames", whole(frames));
+    json_object_set_new(sample, "creates", whole(done->creates));
+    json_object_set_new(sample, "frame_ns", json_real((double)done->total_frame_ns / frames));
+    json_object_set_new(sample, "drain_ns", json_real((double)done->total_drain_ns / frames));
+    json_object_set_new(sample, "cpu_ns", json_real(cpu_ns));
+    json_object_set_new(sample, "busy_wall_ns", whole(done->busy_wall_ns));
+    json_object_set_new(sample, "busy_cpu_ns", whole(done->busy_cpu_ns));
+    json_object_set_new(sample, "preemptions", whole(done->preemptions));
+    json_object_set_new(sample, "peak_rss_bytes", whole(done->memory.peak_bytes));
+    json_object_set_new(sample, "added_bytes", whole(done->memory.added_bytes));
+    json_object_set_new(sample, "growth_bytes", json_integer(done->memory.growth_bytes));
+    json_object_set_new(sample, "page_faults", whole(done->page_faults));
+    json_object_set_new(sample, "checksum", json_sprintf("%016" PRIx64, done->checksum));
+    json_object_set_new(sample, "warmup_max_ns", slowest_in_warmup(done, done->frame_ns));
+    json_object_set_new(sample, "warmup_drain_max_ns", slowest_in_warmup(done, done->drain_ns));
+    json_object_set_new(sample, "timeline", timeline_of(done));
+    /* Last, since these sort the times. */
+    json_object_set_new(sample, "frame_tail_ns", tail_of(done->played, done->frame_ns, tail));
+    json_object_set_new(sample, "drain_tail_ns", tail_of(done->played, done->drain_ns, tail));
+    json_object_set_new(sample, "frame_counts", counts_of(done));
+    return sample;
 }

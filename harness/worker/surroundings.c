@@ -1,12 +1,13 @@
 #include "harness/worker/surroundings.h"
 
+#include "workloads/object.h"
 #include "workloads/support/problem.h"
 #include "workloads/support/random.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64, SMALLEST = 16, SIZE_OCTAVES = 7, FREED_ONE_IN = 4, ASSET_BYTES = 48 << 10 };
+enum { SMALLEST = 16, SIZE_OCTAVES = 7, FREED_ONE_IN = 4, ASSET_BYTES = 48 << 10 };
 
 /* What stays is on this list, so that the compiler keeps it and a leak checker sees it. */
 static void *volatile kept;
@@ -18,30 +19,30 @@ static void keep(void **allocation) {
 
 void surroundings_draw(const mapped *scratch) {
     volatile uint8_t *const bytes = scratch->data;
-    for (size_t at = 0, end = scratch->bytes; at < end; at += CACHE_LINE) {
+    for (size_t at = 0, end = scratch->bytes; at < end; at += CACHE_LINE_BYTES) {
         bytes[at] = 1;
     }
 }
 
 void surroundings_age_heap(uint64_t bytes, uint64_t seed) {
     random_source random = {seed};
-    void **doomed = NULL;
+    void **to_free = NULL;
     for (uint64_t made = 0; made < bytes;) {
         const uint32_t least = (uint32_t)SMALLEST << random_below(&random, SIZE_OCTAVES);
         const size_t size = least + random_below(&random, least);
         void **const allocation = memset(or_exit(malloc(size)), 1, size);
         if (random_below(&random, FREED_ONE_IN) == 0) {
-            *allocation = doomed;
-            doomed = allocation;
+            *allocation = to_free;
+            to_free = allocation;
         } else {
             keep(allocation);
         }
         made += size;
     }
-    while (doomed != NULL) {
-        void **const next = *doomed;
-        free(doomed);
-        doomed = next;
+    while (to_free != NULL) {
+        void **const next = *to_free;
+        free(to_free);
+        to_free = next;
     }
 }
 

@@ -12,6 +12,7 @@ typedef struct unit {
 
 static const unit count_units[] = {{"", 1}, {"k", 1e3}, {"m", 1e6}, {NULL, 0}};
 static const unit share_units[] = {{"", 1}, {"%", 0.01}, {NULL, 0}};
+static const unit rate_units[] = {{"", 1}, {"hz", 1}, {"fps", 1}, {NULL, 0}};
 static const unit byte_units[] = {{"", 1},         {"b", 1},        {"byte", 1},     {"bytes", 1},
                                   {"k", 0x1p10},   {"kb", 0x1p10},  {"kib", 0x1p10}, {"m", 0x1p20},
                                   {"mb", 0x1p20},  {"mib", 0x1p20}, {"g", 0x1p30},   {"gb", 0x1p30},
@@ -68,4 +69,10 @@ bool quantity_bytes(const char *text, uint64_t *bytes, problem *why) {
 
 bool quantity_share(const char *text, double *share, problem *why) {
     return read_number(text, share_units, "a share, such as 0.1 or 10%", share, why);
+}
+
+bool quantity_rate(const char *text, double *per_second, problem *why) {
+    const bool is_none = strcasecmp(text, "none") == 0 || strcasecmp(text, "off") == 0;
+    return read_number(is_none ? "0" : text, rate_units, "a frame rate, such as 60Hz, or none", per_second,
+                       why);
 }

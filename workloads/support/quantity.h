@@ -12,5 +12,7 @@ bool quantity_count(const char *text, uint64_t *count, problem *why);
 bool quantity_bytes(const char *text, uint64_t *bytes, problem *why);
 /* 0.1, 10%. Not limited to 1. */
 bool quantity_share(const char *text, double *share, problem *why);
+/* 60, 59.94Hz, 30 fps. "none" and "off" are 0. */
+bool quantity_rate(const char *text, double *per_second, problem *why);
 
 #endif

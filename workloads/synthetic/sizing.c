@@ -148,7 +148,7 @@ static void choose_frames(workload *loaded) {
         const double frame_ns =
             rough_frame_ns(loaded, amounts_after(loaded, (double)loaded->warmup_frames + LEAST_FRAMES));
         const double frames = fmin(fmax(measured_ns / (frame_ns + 1), LEAST_FRAMES), MOST_FRAMES);
-        loaded->frames = whole_cycles(loaded, loaded->pacing == TOGGLE_ON ? PACED_FRAMES : frames);
+        loaded->frames = whole_cycles(loaded, loaded->frames_per_second > 0 ? PACED_FRAMES : frames);
     }
 }
 

@@ -1,12 +1,13 @@
 #include "harness/worker/floor/slots.h"
 
+#include "workloads/object.h"
 #include "workloads/support/mapped.h"
 #include "workloads/support/problem.h"
 
 #include <autopool.h>
 #include <stdlib.h>
 
-enum { RUN_SLOTS = 64, RUN_BYTES = 128 << 10, CACHE_LINE = 64, BUCKETS = 4096 };
+enum { RUN_SLOTS = 64, RUN_BYTES = 128 << 10, BUCKETS = 4096 };
 
 typedef struct slot_run {
     uint64_t free;
@@ -39,7 +40,7 @@ static void add_run(slot_bin *bin, size_t stride) {
     const size_t slots = RUN_BYTES / stride < RUN_SLOTS ? RUN_BYTES / stride + 1 : RUN_SLOTS;
     *(slot_run *)or_exit(mapped_extend(&bin->runs, sizeof(slot_run))) =
         (slot_run){UINT64_MAX >> (RUN_SLOTS - slots), region_bytes};
-    region_bytes += (slots * stride + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    region_bytes += (slots * stride + CACHE_LINE_BYTES - 1) / CACHE_LINE_BYTES * CACHE_LINE_BYTES;
 }
 
 floor_slot slots_take(size_t size, bool survives) {

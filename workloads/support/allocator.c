@@ -1,0 +1,62 @@
+#include "workloads/support/allocator.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char *library_of(const char *symbol) {
+    Dl_info found;
+    return dladdr(dlsym(RTLD_DEFAULT, symbol), &found) != 0 ? found.dli_fname : "an unknown library";
+}
+
+static bool same_file(const char *one, const char *other) {
+    struct stat first;
+    struct stat second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool allocator_is(const char *library, problem *why) {
+    static const char *const calls[] = {"malloc", "free", "calloc", "realloc", "aligned_alloc"};
+    const char *const expected = library[0] != '\0' ? library : library_of("gnu_get_libc_version");
+    for (size_t i = 0; i < sizeof calls / sizeof calls[0]; ++i) {
+        if (!same_file(library_of(calls[i]), expected)) {
+            return problem_set(why, "%s does not serve %s; %s does", expected, calls[i],
+                               library_of(calls[i]));
+        }
+    }
+    return true;
+}
+
+/* Puts the function `name` in `pointer`, if the library that serves malloc has it. */
+static bool find_call(const char *name, void *pointer) {
+    void *const found = dlsym(RTLD_DEFAULT, name);
+    memcpy(pointer, &found, sizeof found);
+    return found != NULL && same_file(library_of(name), library_of("malloc"));
+}
+
+/* Older releases give one digit to each part of the number, and newer ones two. */
+static const char *mimalloc_version(int number) {
+    static char text[48];
+    const int base = number < 1000 ? 10 : 100;
+    snprintf(text, sizeof text, "%d.%d.%d", number / base / base, number / base % base, number % base);
+    return text;
+}
+
+const char *allocator_version(void) {
+    const char *(*glibc)(void) = NULL;
+    int (*mimalloc)(void) = NULL;
+    int (*jemalloc)(const char *name, void *old, size_t *old_bytes, void *new, size_t new_bytes) = NULL;
+    if (find_call("gnu_get_libc_version", &glibc)) {
+        return glibc();
+    }
+    if (find_call("mi_version", &mimalloc)) {
+        return mimalloc_version(mimalloc());
+    }
+    const char *version = "";
+    if (find_call("mallctl", &jemalloc)) {
+        jemalloc("version", &version, &(size_t){sizeof version}, NULL, 0);
+    }
+    return version;
+}
