@@ -7,7 +7,7 @@ target_link_libraries(poolbench_support PUBLIC m PkgConfig::jansson ZLIB::ZLIB $
 
 add_subdirectory(trace)
 
-add_library(poolbench_workloads STATIC keys.c workload.c synthetic/file.c synthetic/plan.c synthetic/sizing.c)
+add_library(poolbench_workloads STATIC keys.c workload.c synthetic/file.c synthetic/schedule.c synthetic/sizing.c)
 target_link_libraries(poolbench_workloads PUBLIC poolbench_support poolbench_trace PRIVATE PkgConfig::inih)
 
 file(GLOB built_in_workloads CONFIGURE_DEPENDS *.ini)

@@ -1,6 +1,6 @@
 #include "workloads/synthetic/play.h"
 
-#include "workloads/synthetic/plan.h"
+#include "workloads/synthetic/schedule.h"
 #include "workloads/synthetic/sizing.h"
 
 #include <stdlib.h>

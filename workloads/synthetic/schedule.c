@@ -1,4 +1,4 @@
-#include "workloads/synthetic/plan.h"
+#include "workloads/synthetic/schedule.h"
 
 #include "workloads/support/random.h"
 #include "workloads/synthetic/sizing.h"

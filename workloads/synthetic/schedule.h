@@ -1,6 +1,6 @@
 /* Every random choice of a workload, made before timing. */
-#ifndef WORKLOADS_SYNTHETIC_PLAN_H
-#define WORKLOADS_SYNTHETIC_PLAN_H
+#ifndef WORKLOADS_SYNTHETIC_SCHEDULE_H
+#define WORKLOADS_SYNTHETIC_SCHEDULE_H
 
 #include "workloads/support/mapped.h"
 #include "workloads/workload.h"
