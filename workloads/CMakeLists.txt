@@ -7,8 +7,9 @@ target_link_libraries(poolbench_support PUBLIC m PkgConfig::jansson ZLIB::ZLIB $
 
 add_subdirectory(trace)
 
-add_library(poolbench_workloads STATIC keys.c workload.c synthetic/file.c synthetic/schedule.c synthetic/sizing.c)
-target_link_libraries(poolbench_workloads PUBLIC poolbench_support poolbench_trace PRIVATE PkgConfig::inih)
+add_library(poolbench_workloads STATIC keys.c workload.c synthetic/choices.c synthetic/file.c synthetic/names.c
+                                       synthetic/phases.c synthetic/schedule.c synthetic/sizing.c synthetic/trees.c)
+target_link_libraries(poolbench_workloads PUBLIC poolbench_support poolbench_trace)
 
 file(GLOB built_in_workloads CONFIGURE_DEPENDS *.ini)
 foreach(workload ${built_in_workloads})

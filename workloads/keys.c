@@ -1,5 +1,6 @@
 #include "workloads/keys.h"
 
+#include "workloads/object.h"
 #include "workloads/support/quantity.h"
 #include "workloads/support/random.h"
 #include "workloads/support/text.h"
@@ -18,7 +19,8 @@ _Static_assert(sizeof(toggle) == sizeof(uint32_t) && sizeof(making) == sizeof(ui
     .name = #field, .offset = offsetof(owner, field), .kind = (key_kind), .fallback = (key_fallback),        \
     .help = (key_help)
 #define OF_WORKLOAD(...) KEY(workload, __VA_ARGS__)
-#define OF_CLASS(...) KEY(workload_class, __VA_ARGS__), .of_class = true
+#define OF_PHASE(...) KEY(workload_phase, __VA_ARGS__), .scope = SCOPE_PHASE
+#define OF_CLASS(...) KEY(workload_class, __VA_ARGS__), .scope = SCOPE_CLASS
 
 static const workload_key keys[] = {
     {OF_WORKLOAD(format, KEY_COUNT, "1", "the version of the file format"), .least = 1,
@@ -27,23 +29,6 @@ static const workload_key keys[] = {
      .is_label = true},
     {OF_WORKLOAD(description, KEY_TEXT, "", "one line, for lists and reports"),
      .most = WORKLOAD_DESCRIPTION_BYTES, .is_label = true},
-    {OF_WORKLOAD(creates_per_frame, KEY_COUNT, "1000", "objects made in a frame, their children not counted"),
-     .most = LIMIT_CREATES_PER_FRAME},
-    {OF_WORKLOAD(pool_every, KEY_COUNT, "0",
-                 "a nested pool around each run of this many creates; 0 for none"),
-     .most = LIMIT_CREATES_PER_FRAME},
-    {OF_WORKLOAD(burst_every, KEY_COUNT, "0", "frames from one burst to the next; 0 for none"),
-     .most = LIMIT_FRAMES},
-    {OF_WORKLOAD(burst_creates, KEY_COUNT, "0", "further objects made in a burst"),
-     .most = LIMIT_CREATES_PER_FRAME},
-    {OF_WORKLOAD(teardown_every, KEY_COUNT, "0",
-                 "frames from one release of the whole scene to the next; 0 for none"),
-     .most = LIMIT_FRAMES},
-    {OF_WORKLOAD(update, KEY_CHOICE, "on", "each frame reads and writes the head of every scene object"),
-     .choices = toggles},
-    {OF_WORKLOAD(scene_traffic, KEY_SHARE, "0",
-                 "retain/release pairs in a frame, for each of the scene's entries"),
-     .most = 100},
     {OF_WORKLOAD(draw_bytes, KEY_BYTES, "4MB", "scratch memory that drawing touches before the drain"),
      .most = 1 << 30, .for_traces = true},
     {OF_WORKLOAD(heap_age, KEY_BYTES, "8MB", "background allocations made first; a quarter are freed again"),
@@ -59,10 +44,37 @@ static const workload_key keys[] = {
      .most = LIMIT_FRAMES, .unbounded_word = "auto", .for_traces = true},
     {OF_WORKLOAD(frames, KEY_COUNT, "auto", "frames measured in each process"), .least = 1,
      .most = LIMIT_FRAMES, .unbounded_word = "auto", .for_traces = true},
-    {OF_CLASS(size, KEY_BYTES, "64", "bytes in an object"), .least = OBJECT_TAG_BYTES,
-     .most = LIMIT_OBJECT_BYTES},
+    {OF_PHASE(duration, KEY_COUNT, "60", "frames until the next phase, in a file that has phases"),
+     .least = 1, .most = LIMIT_FRAMES},
+    {OF_PHASE(classes, KEY_TEXT, "", "the classes that are made, such as 'label, sprite x3'; by default all"),
+     .most = LIMIT_CLASS_LIST_BYTES},
+    {OF_PHASE(creates_per_frame, KEY_COUNT, "1000", "objects made in a frame, their children not counted"),
+     .most = LIMIT_CREATES_PER_FRAME},
+    {OF_PHASE(pool_every, KEY_COUNT, "0", "a nested pool around each run of this many creates; 0 for none"),
+     .most = LIMIT_CREATES_PER_FRAME},
+    {OF_PHASE(burst_every, KEY_COUNT, "0", "frames from one burst to the next; once; or 0 for none"),
+     .most = LIMIT_FRAMES, .unbounded_word = "once"},
+    {OF_PHASE(burst_creates, KEY_COUNT, "0", "further objects made in a burst"),
+     .most = LIMIT_CREATES_PER_FRAME},
+    {OF_PHASE(teardown_every, KEY_COUNT, "0",
+              "frames from one release of the whole scene to the next; once; or 0 for none"),
+     .most = LIMIT_FRAMES, .unbounded_word = "once"},
+    {OF_PHASE(collect_every, KEY_COUNT, "60",
+              "frames from one garbage collection of the script to the next; once; or 0 for none"),
+     .most = LIMIT_FRAMES, .unbounded_word = "once"},
+    {OF_PHASE(update, KEY_CHOICE, "on", "each frame visits every object of the scene, in order of arrival"),
+     .choices = toggles},
+    {OF_PHASE(scene_traffic, KEY_SHARE, "0",
+              "retain/release pairs in a frame, for each of the scene's entries"),
+     .most = 100},
+    {OF_CLASS(size, KEY_BYTES, "64", "bytes in an object, as sizeof gives them in C++"),
+     .least = OBJECT_WORD_BYTES, .most = LIMIT_OBJECT_BYTES},
     {OF_CLASS(fill, KEY_BYTES, "all", "bytes written when it is made"), .most = LIMIT_OBJECT_BYTES,
      .unbounded_word = "all", .for_traces = true},
+    {OF_CLASS(reads, KEY_BYTES, "auto", "bytes that a frame reads while it is in the scene"),
+     .most = LIMIT_OBJECT_BYTES, .unbounded_word = "auto", .for_traces = true},
+    {OF_CLASS(writes, KEY_BYTES, "auto", "bytes that a frame writes while it is in the scene"),
+     .most = LIMIT_OBJECT_BYTES, .unbounded_word = "auto", .for_traces = true},
     {OF_CLASS(share, KEY_SHARE, "1",
               "its weight among a frame's creates; 0 for a class that is only a child"),
      .most = 1e12},
@@ -75,10 +87,16 @@ static const workload_key keys[] = {
      .choices = makings},
     {OF_CLASS(side_allocations, KEY_COUNT, "0", "calls to malloc for each object, freed by its finalizer"),
      .most = 1000},
-    {OF_CLASS(side_size, KEY_BYTES, "24", "bytes in each of those"), .least = 1, .most = LIMIT_OBJECT_BYTES},
-    {OF_CLASS(children, KEY_COUNT, "0", "objects that it makes, retains, and releases in its finalizer"),
-     .most = LIMIT_CREATES_PER_FRAME},
-    {OF_CLASS(child, KEY_TEXT, "", "their class"), .most = LIMIT_NAME_BYTES},
+    {OF_CLASS(temporary_allocations, KEY_COUNT, "0", "calls to malloc for each object, freed at once"),
+     .most = 1000},
+    {OF_CLASS(side_size, KEY_BYTES, "24", "bytes in each side or temporary allocation"), .least = 1,
+     .most = LIMIT_OBJECT_BYTES},
+    {OF_CLASS(side_size_spread, KEY_SHARE, "0", "their sizes lie within this share either way"), .most = 1},
+    {OF_CLASS(child, KEY_TEXT, "",
+              "what it makes, retains, and releases in its finalizer, such as 'label x2, sprite'"),
+     .most = LIMIT_CLASS_LIST_BYTES},
+    {OF_CLASS(children, KEY_COUNT, "auto", "how many times it makes that list"),
+     .most = LIMIT_CREATES_PER_FRAME, .unbounded_word = "auto"},
     {OF_CLASS(autoreleases, KEY_COUNT, "1",
               "how often it is autoreleased; each past the first follows a retain"),
      .least = 1, .most = 1000},
@@ -87,6 +105,8 @@ static const workload_key keys[] = {
     {OF_CLASS(lifetime, KEY_COUNT, "60", "frames until the scene releases it, or forever"), .least = 1,
      .most = LIMIT_FRAMES, .unbounded_word = "forever"},
     {OF_CLASS(lifetime_spread, KEY_SHARE, "50%", "lifetimes lie evenly within this share either way"),
+     .most = 1},
+    {OF_CLASS(script_held, KEY_SHARE, "0", "the share that a script holds too, until a garbage collection"),
      .most = 1},
 };
 enum { KEY_TOTAL = sizeof keys / sizeof keys[0] };
@@ -150,10 +170,17 @@ bool key_set(const workload_key *key, void *owner, const char *text, problem *wh
            problem_set(why, "%s: %s", key->name, why->text);
 }
 
+void *key_default_owner(const workload_key *key, workload *loaded) {
+    void *const owners[] = {[SCOPE_WORKLOAD] = loaded,
+                            [SCOPE_PHASE] = &loaded->phase_defaults,
+                            [SCOPE_CLASS] = &loaded->defaults};
+    return owners[key->scope];
+}
+
 void keys_set_defaults(workload *loaded) {
     problem unused;
-    for (size_t i = 0; i < KEY_TOTAL; ++i) {
-        key_set(&keys[i], keys[i].of_class ? (void *)&loaded->defaults : loaded, keys[i].fallback, &unused);
+    for (const workload_key *key = keys; key < keys + KEY_TOTAL; ++key) {
+        key_set(key, key_default_owner(key, loaded), key->fallback, &unused);
     }
 }
 
@@ -166,9 +193,9 @@ static uint64_t field_bits(const workload_key *key, const void *owner) {
     return key->kind == KEY_CHOICE ? *(const uint32_t *)field : *(const uint64_t *)field;
 }
 
-static uint64_t mix_keys(uint64_t hash, bool of_class, const void *owner, const void *plain) {
+static uint64_t mix_keys(uint64_t hash, key_scope scope, const void *owner, const void *plain) {
     for (const workload_key *key = keys; key < keys + KEY_TOTAL; ++key) {
-        if (key->of_class == of_class && key->kind != KEY_TEXT && !key->is_label &&
+        if (key->scope == scope && key->kind != KEY_TEXT && !key->is_label &&
             field_bits(key, owner) != field_bits(key, plain)) {
             for (const char *letter = key->name; *letter != '\0'; ++letter) {
                 hash = random_mix(hash + (uint8_t)*letter);
@@ -179,25 +206,42 @@ static uint64_t mix_keys(uint64_t hash, bool of_class, const void *owner, const 
     return hash;
 }
 
+static uint64_t mix_listed(uint64_t hash, size_t index, uint32_t times) {
+    return times != 0 ? random_mix(random_mix(hash + index) + times) : hash;
+}
+
 uint64_t keys_fingerprint(const workload *loaded) {
+    /* Raised when the same keys come to mean other work, so that runs from before and after are not compared.
+     */
+    enum { PLAYER_VERSION = 2 };
     workload plain = {0};
     keys_set_defaults(&plain);
-    uint64_t hash = mix_keys(0, false, loaded, &plain);
+    uint64_t hash = mix_keys(PLAYER_VERSION, SCOPE_WORKLOAD, loaded, &plain);
     if (loaded->trace != NULL) {
-        return mix_keys(hash, true, &loaded->defaults, &plain.defaults);
+        return mix_keys(hash, SCOPE_CLASS, &loaded->defaults, &plain.defaults);
     }
-    for (size_t i = 0; i < loaded->class_count; ++i) {
-        hash = mix_keys(random_mix(hash + 1 + loaded->classes[i].child_index), true, &loaded->classes[i],
-                        &plain.defaults);
+    for (const workload_class *type = loaded->classes; type < loaded->classes + loaded->class_count; ++type) {
+        hash = mix_keys(random_mix(hash + SCOPE_CLASS), SCOPE_CLASS, type, &plain.defaults);
+        for (size_t i = 0; i < type->child_kind_count; ++i) {
+            hash = mix_listed(hash, type->child_kinds[i].index, type->child_kinds[i].times);
+        }
+    }
+    for (const workload_phase *phase = loaded->phases; phase < loaded->phases + loaded->phase_count;
+         ++phase) {
+        hash = mix_keys(random_mix(hash + SCOPE_PHASE), SCOPE_PHASE, phase, &plain.phase_defaults);
+        for (size_t i = 0; i < loaded->class_count; ++i) {
+            hash = mix_listed(hash, i, phase->class_weights[i]);
+        }
     }
     return hash;
 }
 
 void keys_print(FILE *out) {
+    static const char *const scopes[] = {
+        [SCOPE_WORKLOAD] = "", [SCOPE_PHASE] = "of a phase: ", [SCOPE_CLASS] = "of a class: "};
     for (const workload_key *key = keys; key < keys + KEY_TOTAL; ++key) {
         if (!key->is_label) {
-            fprintf(out, "  %-18s %-5s %s%s\n", key->name, key->fallback, key->of_class ? "of a class: " : "",
-                    key->help);
+            fprintf(out, "  %-21s %-5s %s%s\n", key->name, key->fallback, scopes[key->scope], key->help);
         }
     }
 }

@@ -26,8 +26,19 @@ static inline uint16_t visit_words(uint64_t bytes, size_t body_bytes) {
     return lines < UINT16_MAX ? (uint16_t)lines : UINT16_MAX;
 }
 
+/* For `reads` or `writes`: as an engine does with a sprite. It reads every second cache line, and writes a
+ * quarter as much. No more is read of a larger object, which is mostly a buffer. */
+#define VISIT_AUTO UINT64_MAX
+enum { VISIT_MOST_AUTO_BYTES = 1024 };
+
 /* `reads` and `writes` are bytes in a frame, and may be more than the body has. */
 static inline visit_pattern visit_pattern_of(size_t body_bytes, uint64_t reads, uint64_t writes) {
+    if (reads == VISIT_AUTO) {
+        reads = body_bytes / 2 < VISIT_MOST_AUTO_BYTES ? body_bytes / 2 : VISIT_MOST_AUTO_BYTES;
+    }
+    if (writes == VISIT_AUTO) {
+        writes = (reads + 3) / 4;
+    }
     const uint16_t words = visit_words(reads > writes ? reads : writes, body_bytes);
     const size_t spread = words > 1 ? (body_bytes - OBJECT_WORD_BYTES) / (words - 1U) : 0;
     return (visit_pattern){(uint32_t)(spread / OBJECT_WORD_BYTES * OBJECT_WORD_BYTES), words,

@@ -3,6 +3,8 @@
 #include "workloads/keys.h"
 #include "workloads/support/text.h"
 #include "workloads/synthetic/file.h"
+#include "workloads/synthetic/names.h"
+#include "workloads/synthetic/phases.h"
 #include "workloads/synthetic/sizing.h"
 #include "workloads/trace/trace.h"
 
@@ -26,15 +28,29 @@ static bool name_after_file(workload *loaded, const char *file_name, problem *wh
     return named;
 }
 
-static bool set_in_class(workload *loaded, const workload_key *key, const char *class_name, size_t length,
-                         const char *value, problem *why) {
-    if (!key->of_class || loaded->trace != NULL) {
-        return problem_set(why, "%s is not set class by class", key->name);
+static bool set_in_one(workload *loaded, const workload_key *key, const char *name, const char *value,
+                       problem *why) {
+    if (key->scope == SCOPE_WORKLOAD || loaded->trace != NULL ||
+        (key->scope == SCOPE_PHASE && !workload_has_phases(loaded))) {
+        return problem_set(why, "%s is not set class by class here, nor phase by phase", key->name);
     }
-    char *const name = or_exit(strndup(class_name, length));
+    if (key->scope == SCOPE_PHASE) {
+        const size_t index = workload_find_phase(loaded, name, why);
+        return index < loaded->phase_count && key_set(key, &loaded->phases[index], value, why);
+    }
     const size_t index = workload_find_class(loaded, name, why);
-    free(name);
     return index < loaded->class_count && key_set(key, &loaded->classes[index], value, why);
+}
+
+static bool set_in_all(workload *loaded, const workload_key *key, const char *value, problem *why) {
+    bool set = key_set(key, key_default_owner(key, loaded), value, why);
+    for (size_t i = 0; set && key->scope == SCOPE_CLASS && i < loaded->class_count; ++i) {
+        set = key_set(key, &loaded->classes[i], value, why);
+    }
+    for (size_t i = 0; set && key->scope == SCOPE_PHASE && i < loaded->phase_count; ++i) {
+        set = key_set(key, &loaded->phases[i], value, why);
+    }
+    return set;
 }
 
 static bool apply(workload *loaded, workload_setting setting, problem *why) {
@@ -52,14 +68,26 @@ static bool apply(workload *loaded, workload_setting setting, problem *why) {
                            "workload file that has it",
                            key->name);
     }
-    if (point != NULL) {
-        return set_in_class(loaded, key, setting.key, (size_t)(point - setting.key), setting.value, why);
+    if (point == NULL) {
+        return set_in_all(loaded, key, setting.value, why);
     }
-    bool applied = key_set(key, key->of_class ? (void *)&loaded->defaults : loaded, setting.value, why);
-    for (size_t i = 0; applied && key->of_class && i < loaded->class_count; ++i) {
-        applied = key_set(key, &loaded->classes[i], setting.value, why);
-    }
+    char *const name = or_exit(strndup(setting.key, (size_t)(point - setting.key)));
+    const bool applied = set_in_one(loaded, key, name, setting.value, why);
+    free(name);
     return applied;
+}
+
+/* A description may state a value that a setting has replaced. The note is left out if it does not fit. */
+static void describe_settings(workload *loaded, const workload_setting *settings, size_t count) {
+    problem note = {""};
+    for (size_t i = 0; i < count; ++i) {
+        problem_append(&note, "%s%s = %s", i == 0 ? "" : " and ", settings[i].key, settings[i].value);
+    }
+    char *const text = text_format("%s; changed here to have %s", loaded->description, note.text);
+    if (count != 0 && loaded->description[0] != '\0') {
+        text_copy_label(loaded->description, WORKLOAD_DESCRIPTION_BYTES, text, &note);
+    }
+    free(text);
 }
 
 static void size_up_trace(workload *loaded) {
@@ -99,9 +127,10 @@ static bool load(workload *loaded, const char *path, const workload_setting *set
     }
     if (loaded->trace != NULL) {
         size_up_trace(loaded);
-    } else if (!workload_size_up(loaded, path, why)) {
+    } else if (!workload_read_lists(loaded, path, why) || !workload_size_up(loaded, path, why)) {
         return false;
     }
+    describe_settings(loaded, settings, setting_count);
     loaded->peak_bytes += (double)(loaded->draw_bytes + loaded->heap_age);
     loaded->fingerprint ^= keys_fingerprint(loaded);
     if (loaded->peak_bytes > (double)LIMIT_LIVE_BYTES) {
@@ -128,6 +157,7 @@ bool workload_load(workload *loaded, const char *path, const workload_setting *s
 
 void workload_free(workload *loaded) {
     free(loaded->classes);
+    free(loaded->phases);
     trace_free(loaded->trace);
     *loaded = (workload){0};
 }

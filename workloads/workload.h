@@ -7,64 +7,93 @@
 
 #include <stdint.h>
 
-enum { WORKLOAD_FORMAT_VERSION = 1, WORKLOAD_DESCRIPTION_BYTES = 1024 };
+enum { WORKLOAD_FORMAT_VERSION = 2, WORKLOAD_DESCRIPTION_BYTES = 1024 };
 
-/* "all", "forever" or "auto". */
+/* "all", "forever", "once" or "auto". */
 #define WORKLOAD_UNBOUNDED UINT64_MAX
 
 typedef enum toggle { TOGGLE_OFF, TOGGLE_ON } toggle;
 typedef enum making { MAKE_CREATE, MAKE_NEW, MAKE_MANUAL } making;
 
-/* An object begins with its tag and position. One that the scene updates has its velocity next. Then come the
- * pointers to its side allocations and children, or one to a table of them if they do not fit. */
-enum { OBJECT_TAG_BYTES = 8, OBJECT_HEAD_BYTES = 16, OBJECT_POINTER_BYTES = 8 };
+/* One item of a list such as "label x2, sprite". */
+typedef struct listed_class {
+    uint32_t index;
+    uint32_t times;
+} listed_class;
+
+/* Of one object and all under it. */
+typedef struct tree_totals {
+    double objects;
+    double bytes;
+    double make_ns; /* rough */
+    double visit_ns;
+    uint32_t levels;
+} tree_totals;
 
 typedef struct workload_class {
     char name[LIMIT_NAME_BYTES + 1];
     uint64_t size;
     uint64_t fill;
+    uint64_t reads;
+    uint64_t writes;
     double share;
     double burst_share;
     toggle finalizer;
     making make;
     uint64_t side_allocations;
+    uint64_t temporary_allocations;
     uint64_t side_size;
+    double side_size_spread;
     uint64_t children;
-    char child[LIMIT_NAME_BYTES + 1];
+    char child[LIMIT_CLASS_LIST_BYTES + 1];
     uint64_t autoreleases;
     double traffic;
     double retained;
     uint64_t lifetime;
     double lifetime_spread;
+    double script_held;
 
     size_t line;
-    size_t child_index;
-    bool in_scene;       /* it is retained, or under one that is */
-    double tree_objects; /* itself and all under it */
-    double tree_bytes;
+    listed_class child_kinds[LIMIT_CHILD_KINDS]; /* `child`, each multiplied by `children` */
+    size_t child_kind_count;
+    tree_totals tree;
 } workload_class;
 
-typedef struct workload {
-    uint64_t format;
+typedef struct workload_phase {
     char name[LIMIT_NAME_BYTES + 1];
-    char description[WORKLOAD_DESCRIPTION_BYTES + 1];
+    uint64_t duration;
+    char classes[LIMIT_CLASS_LIST_BYTES + 1];
     uint64_t creates_per_frame;
     uint64_t pool_every;
     uint64_t burst_every;
     uint64_t burst_creates;
     uint64_t teardown_every;
+    uint64_t collect_every;
     toggle update;
     double scene_traffic;
+
+    size_t line;
+    uint32_t
+        class_weights[LIMIT_WORKLOAD_CLASSES]; /* `classes`: what each class's shares are multiplied by */
+} workload_phase;
+
+typedef struct workload {
+    uint64_t format;
+    char name[LIMIT_NAME_BYTES + 1];
+    char description[WORKLOAD_DESCRIPTION_BYTES + 1];
     uint64_t draw_bytes;
     uint64_t heap_age;
     double frames_per_second; /* the key `pacing`; 0 for none */
     uint64_t warmup_frames;
     uint64_t frames;
 
-    workload_class defaults; /* of these, only `fill` applies to a trace */
+    workload_class defaults; /* of these, only `fill`, `reads` and `writes` apply to a trace */
     workload_class *classes;
     size_t class_count;
-    struct trace *trace; /* in place of classes */
+    workload_phase phase_defaults;
+    workload_phase *phases; /* a file that states none has one, which has no name and never ends */
+    size_t phase_count;
+    struct trace *trace; /* in place of classes and phases */
 
     bool has_finalizers;
     double peak_bytes;    /* an estimate */
@@ -73,7 +102,7 @@ typedef struct workload {
 } workload;
 
 typedef struct workload_setting {
-    const char *key; /* KEY, or CLASS.KEY */
+    const char *key; /* KEY, CLASS.KEY or PHASE.KEY */
     const char *value;
 } workload_setting;
 

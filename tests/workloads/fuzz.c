@@ -7,8 +7,10 @@ enum { PLAYED_FRAMES = 4, PLAYED_BYTES = 1 << 20, PLAYED_CALLS = 20 };
 static bool is_small(const workload *loaded) {
     bool small = loaded->peak_bytes - (double)(loaded->draw_bytes + loaded->heap_age) < PLAYED_BYTES;
     for (size_t i = 0; i < loaded->class_count; ++i) {
-        small &= loaded->classes[i].traffic + (double)loaded->classes[i].autoreleases < PLAYED_CALLS &&
-                 loaded->classes[i].tree_bytes < PLAYED_BYTES;
+        small &= loaded->classes[i].traffic + (double)(loaded->classes[i].autoreleases +
+                                                       loaded->classes[i].temporary_allocations) <
+                     PLAYED_CALLS &&
+                 loaded->classes[i].tree.bytes < PLAYED_BYTES;
     }
     return small;
 }

@@ -30,13 +30,13 @@ static void reads_keys_and_defaults(void **state) {
     (void)state;
     workload loaded = must_load(clean, NULL);
     assert_string_equal(loaded.name, "größe");
-    assert_int_equal(loaded.creates_per_frame, 2000);
+    assert_int_equal(loaded.phases[0].creates_per_frame, 2000);
     assert_int_equal(loaded.class_count, 2);
     assert_int_equal(loaded.classes[0].size, 4096);
-    assert_int_equal(loaded.classes[0].child_index, 1);
+    assert_int_equal(loaded.classes[0].child_kinds[0].index, 1);
     assert_int_equal(loaded.classes[1].size, 64);
     assert_int_equal(loaded.classes[1].make, MAKE_CREATE);
-    assert_true(loaded.classes[1].in_scene && loaded.has_finalizers);
+    assert_true(loaded.has_finalizers);
     assert_int_equal(loaded.warmup_frames, 90);
     workload_free(&loaded);
 }
@@ -77,7 +77,7 @@ static void names_the_line_and_the_cause(void **state) {
         {"[class a]\nframes = 3\n", ":2: frames belongs in [workload]"},
         {"[class a]\nsize 32\n", ":2: expected KEY = VALUE"},
         {"[class a]\nsize =\n", ":2: size: '' is not a size"},
-        {"[workload]\nformat = 2\nnew_key = 1\n", ":2: format: '2' is past the limit of 1"},
+        {"[workload]\nformat = 3\nnew_key = 1\n", ":2: format: '3' is past the limit of 2"},
         {"[workload]\ncreates_per_frame = 1,000\n[class a]\n", ":2: creates_per_frame: '1,000' has a comma"},
         {"[class a]\nretained = 0,5\n", ":2: retained: '0,5' has a comma"},
         {"[class a]\nretained = 10\n", ":2: retained: '10' is past the limit of 1; write 10% or 0.1"},
@@ -93,8 +93,6 @@ static void names_the_line_and_the_cause(void **state) {
         {"[class a]\nchildren = 1\nchild = b\n", ":1: class 'a': unknown class 'b'"},
         {"[class a]\nchildren = 1\nchild = a\n", "go round in a circle"},
         {"[class a]\nside_allocations = 1\nfinalizer = no\n", "needs a finalizer"},
-        {"[class a]\nside_allocations = 1\nsize = 16\n", "a size of at least 24"},
-        {"[class a]\nretained = 1%\nsize = 8\n", "a size of at least 16"},
         {"[class a]\nsize = 65MB\n", ":2: size: '65MB' is past the limit"},
         {"[workload]\ncreates_per_frame = 11M\n", ":2: creates_per_frame: '11M' is past the limit"},
         {"[class a]\nchildren = 20k\nchild = b\n[class b]\n", "objects in one frame are past the limit"},
@@ -149,7 +147,7 @@ static void opens_format_1(void **state) {
     problem why;
     assert_true(workload_load(&loaded, "format-1.ini", NULL, 0, &why));
     assert_int_equal(loaded.class_count, 3);
-    assert_int_equal(loaded.burst_creates, 30);
+    assert_int_equal(loaded.phases[0].burst_creates, 30);
     assert_int_equal(loaded.draw_bytes, 64 << 10);
     assert_int_equal(loaded.classes[0].side_size, 100);
     assert_true(loaded.classes[2].lifetime == WORKLOAD_UNBOUNDED);

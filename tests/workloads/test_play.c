@@ -23,6 +23,7 @@ static observed observe(const char *keys, uint64_t seed) {
     played->start();
     autopool *const pool = autopool_open();
     for (uint32_t frame = 0; frame < FRAMES; ++frame) {
+        scenario_prepare(played, pool, frame);
         seen.creates[frame] = played->update(pool, frame);
         seen.alive_at_draw[frame] = (double)autopool_bytes_held(pool) / OBJECT_BYTES;
         autopool_drain(pool);

@@ -1,70 +1,68 @@
 #include "workloads/synthetic/file.h"
 
 #include "workloads/keys.h"
+#include "workloads/support/lines.h"
 #include "workloads/support/text.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <ini.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-/* Sections are numbered by class; these are the other two. */
-enum { SECTION_WORKLOAD = LIMIT_WORKLOAD_CLASSES, SECTION_NONE };
+typedef struct section {
+    key_scope scope;
+    size_t index; /* of the class or phase */
+    size_t line;
+    size_t first_entry;
+    const char *name;
+} section;
 
 typedef struct entry {
     const workload_key *key;
-    char *value;
-    size_t section;
+    const char *value;
     size_t line;
 } entry;
 
+/* Names and values point into the file's text. */
 typedef struct reader {
     workload *loaded;
-    const char *path;
     problem *why;
-    const char *rest;
     size_t line;
-    size_t section;
-    size_t workload_line;
-    size_t section_start; /* its first entry */
+    section sections[1 + LIMIT_WORKLOAD_PHASES + LIMIT_WORKLOAD_CLASSES];
+    size_t section_count;
+    size_t counts[SCOPE_CLASS + 1]; /* of sections, by scope */
     entry *entries;
     size_t entry_count;
-    bool failed;
 } reader;
 
-static bool fail_at(reader *self, size_t line) {
-    self->failed = true;
-    return problem_at(self->why, self->path, line, "%s", self->why->text);
-}
+static const struct {
+    const char *word;
+    const char *plural;
+    size_t most;
+} section_kinds[] = {[SCOPE_WORKLOAD] = {"workload", "workloads", 1},
+                     [SCOPE_PHASE] = {"phase", "phases", LIMIT_WORKLOAD_PHASES},
+                     [SCOPE_CLASS] = {"class", "classes", LIMIT_WORKLOAD_CLASSES}};
 
-size_t workload_find_class(const workload *loaded, const char *name, problem *why) {
-    const char *names[LIMIT_WORKLOAD_CLASSES];
-    for (size_t i = 0; i < loaded->class_count; ++i) {
-        names[i] = loaded->classes[i].name;
-    }
-    return text_choose("class", name, names, loaded->class_count, why);
-}
-
-static bool open_class(reader *self, const char *name) {
-    workload *const loaded = self->loaded;
-    for (size_t i = 0; i < loaded->class_count; ++i) {
-        if (strcasecmp(name, loaded->classes[i].name) == 0) {
-            return problem_set(self->why, "class '%s' is repeated from line %zu", name,
-                               loaded->classes[i].line);
+static bool add_section(reader *self, key_scope scope, const char *name) {
+    for (const section *other = self->sections; other < self->sections + self->section_count; ++other) {
+        if (other->scope == scope && strcasecmp(name, other->name) == 0) {
+            return scope == SCOPE_WORKLOAD
+                       ? problem_set(self->why, "[workload] is repeated from line %zu", other->line)
+                       : problem_set(self->why, "%s '%s' is repeated from line %zu",
+                                     section_kinds[scope].word, name, other->line);
         }
     }
-    if (loaded->class_count == LIMIT_WORKLOAD_CLASSES) {
-        return problem_set(self->why, "past the limit of %d classes", LIMIT_WORKLOAD_CLASSES);
+    if (self->counts[scope] == section_kinds[scope].most) {
+        return problem_set(self->why, "past the limit of %zu %s", section_kinds[scope].most,
+                           section_kinds[scope].plural);
     }
-    self->section = loaded->class_count++;
-    loaded->classes = or_exit(reallocarray(loaded->classes, loaded->class_count, sizeof *loaded->classes));
-    loaded->classes[self->section].line = self->line;
-    return text_copy_label(loaded->classes[self->section].name, LIMIT_NAME_BYTES, name, self->why);
+    self->sections[self->section_count++] =
+        (section){scope, self->counts[scope]++, self->line, self->entry_count, name};
+    return true;
 }
 
-static bool open_section(reader *self, char *line) {
+static bool read_section(reader *self, char *line) {
     char *const end = strchr(line, ']');
     if (end == NULL) {
         return problem_set(self->why, "the section's name lacks its ']'");
@@ -74,116 +72,133 @@ static bool open_section(reader *self, char *line) {
     if (strchr("#;", *after) == NULL) {
         return problem_set(self->why, "'%.64s' follows the section's name; give it a line of its own", after);
     }
-    char *const name = text_trim(line + 1);
-    self->section_start = self->entry_count;
-    if (strncasecmp(name, "class", strlen("class")) == 0 && isspace((uint8_t)name[strlen("class")])) {
-        return open_class(self, text_trim(name + strlen("class")));
-    }
-    if (strcasecmp(name, "workload") != 0) {
-        return problem_set(self->why, "unknown section [%.64s]. Valid: [workload], [class NAME]", name);
-    }
-    if (self->workload_line != 0) {
-        return problem_set(self->why, "[workload] is repeated from line %zu", self->workload_line);
-    }
-    self->section = SECTION_WORKLOAD;
-    self->workload_line = self->line;
-    return true;
-}
-
-/* inih tells its handler neither the line nor of an empty section, and cuts a section's name short. So lines
- * are counted, and sections opened, as they are handed to it. */
-static char *next_line(char *line, int room, void *context) {
-    reader *const self = context;
-    if (*self->rest == '\0' || self->failed) {
-        return NULL;
-    }
-    const size_t length = strcspn(self->rest, "\r\n");
-    snprintf(line, (size_t)room, "%.*s", (int)length, self->rest);
-    self->rest += length;
-    self->rest += *self->rest == '\r';
-    self->rest += *self->rest == '\n';
-    self->line += 1;
-    /* Text pasted from a web page has no-break spaces. */
-    for (char *space = line; (space = strstr(space, "\xC2\xA0")) != NULL;) {
-        memset(space, ' ', 2);
-    }
-    char *const start = text_trim(line);
-    if (*start == '[') {
-        if (!open_section(self, start)) {
-            fail_at(self, self->line);
+    char *const title = text_trim(line + 1);
+    for (key_scope scope = SCOPE_WORKLOAD; scope <= SCOPE_CLASS; ++scope) {
+        const size_t length = strlen(section_kinds[scope].word);
+        if (strncasecmp(title, section_kinds[scope].word, length) == 0 &&
+            (scope == SCOPE_WORKLOAD ? title[length] == '\0' : isspace((uint8_t)title[length]) != 0)) {
+            return add_section(self, scope, text_trim(title + length));
         }
-        *line = '\0';
     }
-    return line;
+    return problem_set(self->why, "unknown section [%.64s]. Valid: [workload], [class NAME], [phase NAME]",
+                       title);
 }
 
-static bool note_entry(reader *self, const char *name, const char *value) {
-    if (self->section == SECTION_NONE) {
+static bool add_entry(reader *self, const char *name, const char *value) {
+    if (self->section_count == 0) {
         return problem_set(self->why, "'%.64s' comes before [workload]", name);
     }
+    const section *const current = &self->sections[self->section_count - 1];
     const workload_key *const key = key_find(name, self->why);
     if (key == NULL) {
         return false;
     }
-    if (!key->of_class && self->section != SECTION_WORKLOAD) {
-        return problem_set(self->why, "%s belongs in [workload], not in a class", key->name);
+    if (current->scope != SCOPE_WORKLOAD && current->scope != key->scope) {
+        return problem_set(self->why, "%s belongs in [workload]%s%s, not in a %s", key->name,
+                           key->scope != SCOPE_WORKLOAD ? " or in a " : "",
+                           key->scope != SCOPE_WORKLOAD ? section_kinds[key->scope].word : "",
+                           section_kinds[current->scope].word);
     }
-    for (size_t i = self->section_start; i < self->entry_count; ++i) {
+    for (size_t i = current->first_entry; i < self->entry_count; ++i) {
         if (self->entries[i].key == key) {
             return problem_set(self->why, "%s is repeated from line %zu", key->name, self->entries[i].line);
         }
     }
     self->entries = or_exit(reallocarray(self->entries, self->entry_count + 1, sizeof *self->entries));
-    self->entries[self->entry_count++] = (entry){key, or_exit(strdup(value)), self->section, self->line};
-    /* Classes wait for the end, since [workload] has their defaults and may come after them. */
-    return self->section != SECTION_WORKLOAD ||
-           key_set(key, key->of_class ? (void *)&self->loaded->defaults : self->loaded, value, self->why);
+    self->entries[self->entry_count++] = (entry){key, value, self->line};
+    /* Classes and phases wait for the end, since [workload] has their defaults and may come after them. */
+    return current->scope != SCOPE_WORKLOAD ||
+           key_set(key, key_default_owner(key, self->loaded), value, self->why);
 }
 
-static int on_entry(void *context, const char *section, const char *name, const char *value) {
-    (void)section;
-    reader *const self = context;
-    return note_entry(self, name, value) || fail_at(self, self->line);
-}
-
-static bool fill_classes(reader *self) {
-    workload *const loaded = self->loaded;
-    for (workload_class *type = loaded->classes; type != loaded->classes + loaded->class_count; ++type) {
-        workload_class filled = loaded->defaults;
-        memcpy(filled.name, type->name, sizeof filled.name);
-        filled.line = type->line;
-        *type = filled;
+static void cut_comment(char *line) {
+    for (char *at = line; *at != '\0'; ++at) {
+        if ((*at == '#' || *at == ';') && (at == line || isspace((uint8_t)at[-1]))) {
+            *at = '\0';
+            return;
+        }
     }
-    for (size_t i = 0; i < self->entry_count; ++i) {
-        const entry *const set = &self->entries[i];
-        if (set->section != SECTION_WORKLOAD &&
-            !key_set(set->key, &loaded->classes[set->section], set->value, self->why)) {
-            return fail_at(self, set->line);
+}
+
+static bool read_line(reader *self, char *line) {
+    /* Text pasted from a web page has no-break spaces. */
+    for (char *space = line; (space = strstr(space, "\xC2\xA0")) != NULL;) {
+        memset(space, ' ', 2);
+    }
+    char *value = text_trim(line);
+    if (*value == '[') {
+        return read_section(self, value);
+    }
+    cut_comment(value);
+    if (*value == '\0') {
+        return true;
+    }
+    char *const name = strsep(&value, "=:");
+    return value != NULL ? add_entry(self, text_trim(name), text_trim(value))
+                         : problem_set(self->why, "expected KEY = VALUE, [workload], [class NAME] or [phase "
+                                                  "NAME] (a trace's name ends in .trace)");
+}
+
+/* Gives a class or a phase its defaults, its name and its own keys. */
+static bool fill_section(reader *self, const section *filled, size_t end_entry) {
+    workload *const loaded = self->loaded;
+    void *owner = NULL;
+    char *name = NULL;
+    if (filled->scope == SCOPE_CLASS) {
+        workload_class *const type = owner = &loaded->classes[filled->index];
+        *type = loaded->defaults;
+        type->line = filled->line;
+        name = type->name;
+    } else {
+        workload_phase *const phase = owner = &loaded->phases[filled->index];
+        *phase = loaded->phase_defaults;
+        phase->line = filled->line;
+        name = phase->name;
+    }
+    self->line = filled->line;
+    bool set = text_copy_label(name, LIMIT_NAME_BYTES, filled->name, self->why);
+    for (size_t i = filled->first_entry; set && i < end_entry; ++i) {
+        self->line = self->entries[i].line;
+        set = key_set(self->entries[i].key, owner, self->entries[i].value, self->why);
+    }
+    return set;
+}
+
+static bool fill_sections(reader *self) {
+    workload *const loaded = self->loaded;
+    if (self->counts[SCOPE_CLASS] == 0) {
+        self->line = 0;
+        return problem_set(self->why, "no [class NAME] section, so nothing is made");
+    }
+    loaded->class_count = self->counts[SCOPE_CLASS];
+    loaded->phase_count = self->counts[SCOPE_PHASE] != 0 ? self->counts[SCOPE_PHASE] : 1;
+    loaded->classes = or_exit(calloc(loaded->class_count, sizeof *loaded->classes));
+    loaded->phases = or_exit(calloc(loaded->phase_count, sizeof *loaded->phases));
+    loaded->phases[0] = loaded->phase_defaults;
+    for (size_t i = 0; i < self->section_count; ++i) {
+        const size_t end_entry =
+            i + 1 < self->section_count ? self->sections[i + 1].first_entry : self->entry_count;
+        if (self->sections[i].scope != SCOPE_WORKLOAD && !fill_section(self, &self->sections[i], end_entry)) {
+            return false;
         }
     }
     return true;
 }
 
-static bool parse(reader *self) {
-    static char comment_prefixes[] = "#;";
-    ini_allow_multiline = false;
-    ini_inline_comment_prefixes = comment_prefixes;
-    ini_stop_on_first_error = true;
-    ini_use_stack = false;
-    ini_allow_realloc = false;
-    ini_initial_alloc = ini_max_line = LIMIT_WORKLOAD_FILE_BYTES + 3;
-    const int bad_line = ini_parse_stream(next_line, self, on_entry, self);
-    if (self->failed) {
-        return false;
+/* On failure, `line` is that of the fault. */
+static bool parse(reader *self, char *text) {
+    for (char *line = text; *line != '\0';) {
+        char *const end = line + strcspn(line, "\r\n");
+        char *next = end + (*end == '\r');
+        next += *next == '\n';
+        *end = '\0';
+        self->line += 1;
+        if (!read_line(self, line)) {
+            return false;
+        }
+        line = next;
     }
-    if (bad_line != 0) {
-        return problem_at(self->why, self->path, self->line,
-                          "expected KEY = VALUE, [workload] or [class NAME] (a trace's name ends in .trace)");
-    }
-    if (self->loaded->class_count == 0) {
-        return problem_at(self->why, self->path, 0, "no [class NAME] section, so nothing is made");
-    }
-    return fill_classes(self);
+    return fill_sections(self);
 }
 
 static bool read_text(const char *path, char *text, problem *why) {
@@ -207,18 +222,10 @@ static bool read_text(const char *path, char *text, problem *why) {
 }
 
 bool workload_file_read(workload *loaded, const char *path, problem *why) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     char *const text = or_exit(malloc(LIMIT_WORKLOAD_FILE_BYTES + 2));
-    reader self = {.loaded = loaded, .path = path, .why = why, .rest = text, .section = SECTION_NONE};
-    bool read = read_text(path, text, why);
-    if (read) {
-        self.rest +=
-            strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0;
-        read = parse(&self);
-    }
-    for (size_t i = 0; i < self.entry_count; ++i) {
-        free(self.entries[i].value);
-    }
+    reader self = {.loaded = loaded, .why = why};
+    const bool read = read_text(path, text, why) && (parse(&self, text + byte_order_mark_length(text)) ||
+                                                     problem_at(why, path, self.line, "%s", why->text));
     free(self.entries);
     free(text);
     return read;

@@ -4,10 +4,7 @@
 
 #include "workloads/workload.h"
 
-/* `loaded` has its defaults. Its classes need freeing, also on failure. */
+/* `loaded` has its defaults. Its classes and phases need freeing, also on failure. */
 bool workload_file_read(workload *loaded, const char *path, problem *why);
-
-/* The class's index, or `class_count` with the message set. */
-size_t workload_find_class(const workload *loaded, const char *name, problem *why);
 
 #endif

@@ -1,7 +1,7 @@
 #include "workloads/synthetic/play.h"
 
+#include "workloads/object.h"
 #include "workloads/synthetic/schedule.h"
-#include "workloads/synthetic/sizing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,50 +9,48 @@
 #define SPECIALISED static inline __attribute__((always_inline))
 
 typedef struct game_object {
-    uint64_t tag; /* its class, and above that a serial number, which the update moves like a position */
-    uint32_t velocity;
-    uint32_t age;
-    void *parts[];
+    uint64_t tag;  /* its class, and above that a serial number */
+    void *parts[]; /* its side allocations and then its children; or a table of them, if they do not fit */
 } game_object;
-_Static_assert(sizeof(game_object) == OBJECT_HEAD_BYTES, "workload.h states the layout");
+_Static_assert(sizeof(game_object) == OBJECT_WORD_BYTES, "every body has room for the tag");
+_Static_assert(VISIT_AUTO == WORKLOAD_UNBOUNDED, "a key's auto is a visit's");
 
-enum { SERIAL_STEP = CARD_CLASS + 1, FILL_BYTE = 1 };
+enum { SERIAL_STEP = CHOICE_CLASS + 1, FILL_BYTE = 1, SIDE_SIZES = 8 };
 
 typedef struct game_class {
     autopool_class type;
     size_t fill;
-    const struct game_class *child;
+    visit_pattern visit;
     uint32_t children;
     uint32_t side_allocations;
-    uint32_t side_size;
+    uint32_t temporary_allocations;
     uint32_t extra_autoreleases;
     uint32_t traffic;
     uint16_t index;
     bool has_parts_table;
+    bool allocates_more; /* children, or side or temporary allocations */
     making make;
+    uint32_t child_kind_count;
+    const listed_class *child_kinds;
+    uint32_t side_sizes[SIDE_SIZES];
 } game_class;
 
 /* The loop over a frame's creates is compiled for each of these, so that a simple workload pays for no key
  * that it does not use. */
-typedef enum variety {
-    ONE_CLASS, /* and nothing retained, so no card is needed */
-    LEAVES,    /* made alike, without parts, traffic or further autoreleases */
-    ANYTHING
-} variety;
+typedef enum loop_kind {
+    LOOP_ONE_CLASS, /* and nothing retained, so no choice is read */
+    LOOP_LEAVES,    /* made alike, without parts, traffic, a script or further autoreleases */
+    LOOP_GENERAL
+} loop_kind;
 
 static struct {
     uint64_t serial; /* in steps of SERIAL_STEP */
     uint64_t checksum;
-    game_object **scene;
-    size_t scene_count;
-    const uint32_t *next_place;
-    uint32_t dealt[2];
     game_class *classes;
-    variety variety;
-    bool has_trees;
-    const workload *loaded;
-    frame_plan plan;
-    mapped arrays[2]; /* of `scene` and `classes` */
+    loop_kind loop;
+    frame_work work;
+    mapped class_array;
+    frame_schedule schedule;
 } game;
 
 /* Keeps the compiler from cancelling a retain against a release, or a malloc against a free. */
@@ -68,11 +66,6 @@ static inline void *must(void *memory) {
     return memory;
 }
 
-static inline const game_class *class_of(const game_object *object) {
-    return &game.classes[object->tag & CARD_CLASS];
-}
-
-/* The side allocations, then the children. */
 static inline void **parts_of(game_object *object, const game_class *type) {
     return type->has_parts_table ? object->parts[0] : object->parts;
 }
@@ -84,7 +77,7 @@ static void finalize_leaf(autopool *pool, void *object) {
 
 static void finalize_with_parts(autopool *pool, void *object) {
     finalize_leaf(pool, object);
-    const game_class *const type = class_of(object);
+    const game_class *const type = &game.classes[((const game_object *)object)->tag & CHOICE_CLASS];
     void **const parts = parts_of(object, type);
     for (uint32_t i = 0; i < type->side_allocations; ++i) {
         free(parts[i]);
@@ -123,35 +116,45 @@ SPECIALISED void retain_and_release(autopool *pool, void *object) {
     autopool_release(pool, object);
 }
 
-/* `serial` is its own. If `owner` is not NULL, the object is retained and stored there. */
-SPECIALISED void make_object(autopool *pool, const autopool_class *pool_class, const game_class *type,
-                             making make, variety kind, plan_card card, uint64_t serial, void **owner) {
+/* `serial` is its own. The caller retains it if it should stay, and then calls end_making. */
+SPECIALISED void *make_object(autopool *pool, const autopool_class *pool_class, const game_class *type,
+                              making make, loop_kind loop, create_choice choice, uint64_t serial) {
     game_object *const object =
         must(make == MAKE_CREATE ? autopool_create(pool, pool_class) : autopool_new(pool, pool_class));
-    fill(object, type->fill, kind == ONE_CLASS ? serial : serial | type->index);
-    if (kind == ANYTHING && type->type.finalize == finalize_with_parts) {
+    fill(object, type->fill, loop == LOOP_ONE_CLASS ? serial : serial | type->index);
+    if (loop == LOOP_GENERAL && type->allocates_more) {
         make_parts(pool, object, type);
     }
     if (make == MAKE_NEW) {
         must(autopool_autorelease(pool, object));
     }
-    if (kind == ANYTHING) {
+    if (loop == LOOP_GENERAL) {
         for (uint32_t i = make == MAKE_MANUAL ? 0 : type->extra_autoreleases; i > 0; --i) {
             autopool_retain(pool, object);
             must(autopool_autorelease(pool, object));
         }
-        for (uint32_t i = type->traffic + ((card & CARD_EXTRA_TRAFFIC) != 0); i > 0; --i) {
+        for (uint32_t i = type->traffic + ((choice & CHOICE_EXTRA_TRAFFIC) != 0); i > 0; --i) {
             retain_and_release(pool, object);
         }
     }
-    if (owner != NULL) {
-        autopool_retain(pool, object);
-        *owner = object;
-    }
+    return object;
+}
+
+SPECIALISED void keep(autopool *pool, void *object, void **owner) {
+    autopool_retain(pool, object);
+    *owner = object;
+}
+
+SPECIALISED void end_making(autopool *pool, void *object, making make) {
     if (make == MAKE_MANUAL) {
         use(object);
         autopool_release(pool, object);
     }
+}
+
+static inline void *allocate_beside(const game_class *type, uint32_t number) {
+    const size_t bytes = type->side_sizes[number % SIDE_SIZES];
+    return memset(must(malloc(bytes)), FILL_BYTE, bytes);
 }
 
 static void make_parts(autopool *pool, game_object *object, const game_class *type) {
@@ -160,193 +163,229 @@ static void make_parts(autopool *pool, game_object *object, const game_class *ty
     }
     void **part = parts_of(object, type);
     for (uint32_t i = 0; i < type->side_allocations; ++i) {
-        *part++ = memset(must(malloc(type->side_size)), FILL_BYTE, type->side_size);
+        *part++ = allocate_beside(type, i);
     }
-    for (uint32_t i = 0; i < type->children; ++i) {
-        make_object(pool, &type->child->type, type->child, type->child->make, ANYTHING, 0,
-                    game.serial += SERIAL_STEP, part++);
+    for (uint32_t i = 0; i < type->temporary_allocations; ++i) {
+        void *const temporary = allocate_beside(type, type->side_allocations + i);
+        use(temporary);
+        free(temporary);
+    }
+    for (uint32_t kind = 0; kind < type->child_kind_count; ++kind) {
+        const game_class *const child = &game.classes[type->child_kinds[kind].index];
+        for (uint32_t i = type->child_kinds[kind].times; i > 0; --i) {
+            void *const made = make_object(pool, &child->type, child, child->make, LOOP_GENERAL, 0,
+                                           game.serial += SERIAL_STEP);
+            keep(pool, made, part++);
+            end_making(pool, made, child->make);
+        }
     }
 }
 
-SPECIALISED void play_cards_as(autopool *pool, const plan_card *cards, size_t count, making make,
-                               variety kind) {
+SPECIALISED void make_chosen_as(autopool *pool, const create_choice *choices, size_t count,
+                                making common_make, loop_kind loop) {
     const game_class *const classes = game.classes;
     const game_class only = classes[0]; /* a copy, which can stay in registers */
-    game_object **scene_end = game.scene + game.scene_count;
+    held_object *in_scene = game.work.new_in_scene;
     uint64_t serial = game.serial;
     const uint64_t last_serial = game.serial += count * SERIAL_STEP;
     while (serial != last_serial) {
-        const plan_card card = kind == ONE_CLASS ? 0 : *cards++;
-        const game_class *const type = &classes[card & CARD_CLASS];
-        make_object(pool, &type->type, kind == ONE_CLASS ? &only : type, kind == ANYTHING ? type->make : make,
-                    kind, card, serial += SERIAL_STEP,
-                    (card & CARD_RETAINED) != 0 ? (void **)scene_end++ : NULL);
+        const create_choice choice = loop == LOOP_ONE_CLASS ? 0 : *choices++;
+        const game_class *const type = &classes[choice & CHOICE_CLASS];
+        const making make = loop == LOOP_GENERAL ? type->make : common_make;
+        void *const object = make_object(pool, &type->type, loop == LOOP_ONE_CLASS ? &only : type, make, loop,
+                                         choice, serial += SERIAL_STEP);
+        if ((choice & CHOICE_RETAINED) != 0) {
+            keep(pool, object, &in_scene++->object);
+        }
+        if (loop == LOOP_GENERAL && (choice & CHOICE_SCRIPT_HELD) != 0) {
+            keep(pool, object, &game.work.new_in_script++->object);
+        }
+        end_making(pool, object, make);
     }
-    game.scene_count = (size_t)(scene_end - game.scene);
+    game.work.new_in_scene = in_scene;
 }
 
-typedef void card_player(autopool *pool, const plan_card *cards, size_t count);
+typedef void create_loop(autopool *pool, const create_choice *choices, size_t count);
 
-#define CARD_PLAYER(name, make, kind)                                                                        \
-    static void name(autopool *pool, const plan_card *cards, size_t count) {                                 \
-        play_cards_as(pool, cards, count, make, kind);                                                       \
+#define CREATE_LOOP(name, make, loop)                                                                        \
+    static void name(autopool *pool, const create_choice *choices, size_t count) {                           \
+        make_chosen_as(pool, choices, count, make, loop);                                                    \
     }
-CARD_PLAYER(create_one_class, MAKE_CREATE, ONE_CLASS)
-CARD_PLAYER(new_one_class, MAKE_NEW, ONE_CLASS)
-CARD_PLAYER(manual_one_class, MAKE_MANUAL, ONE_CLASS)
-CARD_PLAYER(create_leaves, MAKE_CREATE, LEAVES)
-CARD_PLAYER(new_leaves, MAKE_NEW, LEAVES)
-CARD_PLAYER(manual_leaves, MAKE_MANUAL, LEAVES)
-CARD_PLAYER(make_anything, MAKE_NEW, ANYTHING)
+CREATE_LOOP(create_one_class, MAKE_CREATE, LOOP_ONE_CLASS)
+CREATE_LOOP(new_one_class, MAKE_NEW, LOOP_ONE_CLASS)
+CREATE_LOOP(manual_one_class, MAKE_MANUAL, LOOP_ONE_CLASS)
+CREATE_LOOP(create_leaves, MAKE_CREATE, LOOP_LEAVES)
+CREATE_LOOP(new_leaves, MAKE_NEW, LOOP_LEAVES)
+CREATE_LOOP(manual_leaves, MAKE_MANUAL, LOOP_LEAVES)
+CREATE_LOOP(make_anything, MAKE_NEW, LOOP_GENERAL)
 
-static card_player *const card_players[][3] = {
-    [ONE_CLASS] = {create_one_class, new_one_class, manual_one_class},
-    [LEAVES] = {create_leaves, new_leaves, manual_leaves},
-    [ANYTHING] = {make_anything, make_anything, make_anything},
+static create_loop *const create_loops[][3] = {
+    [LOOP_ONE_CLASS] = {create_one_class, new_one_class, manual_one_class},
+    [LOOP_LEAVES] = {create_leaves, new_leaves, manual_leaves},
+    [LOOP_GENERAL] = {make_anything, make_anything, make_anything},
 };
 
-static void deal(autopool *pool, bool in_burst, uint64_t creates) {
-    const plan_card *const deck = game.plan.decks[in_burst].data;
-    while (creates != 0) {
-        const uint32_t first = game.dealt[in_burst] % DECK_CARDS;
-        const uint32_t count = creates < DECK_CARDS - first ? (uint32_t)creates : DECK_CARDS - first;
-        card_players[game.variety][game.classes[0].make](pool, deck + first, count);
-        game.dealt[in_burst] += count;
-        creates -= count;
-    }
-}
-
-static void make_objects(autopool *pool, bool in_burst, uint64_t creates) {
-    const uint64_t per_pool = game.loaded->pool_every;
+static void make_chosen(autopool *pool, const create_choice *choices, size_t count) {
+    create_loop *const loop = create_loops[game.loop][game.classes[0].make];
+    const size_t per_pool = game.work.phase->pool_every;
     if (per_pool == 0) {
-        deal(pool, in_burst, creates);
+        loop(pool, choices, count);
         return;
     }
-    for (uint64_t made = 0; made < creates; made += per_pool) {
+    for (size_t made = 0; made < count; made += per_pool) {
         must(autopool_push(pool, "nested") ? pool : NULL);
-        deal(pool, in_burst, creates - made < per_pool ? creates - made : per_pool);
+        loop(pool, choices + made, count - made < per_pool ? count - made : per_pool);
         autopool_pop(pool);
     }
 }
 
-static inline uint64_t move(game_object *object) {
-    object->age += 1;
-    return object->tag += (uint64_t)object->velocity * SERIAL_STEP;
+static uint64_t visit_children(visit_chain *chain, game_object *parent, const game_class *type);
+
+/* Returns the sum of the tags that it read. Nothing of the object is read before the chain allows it. */
+SPECIALISED uint64_t visit(visit_chain *chain, void *held, const game_class *type) {
+    game_object *const object = (game_object *)(void *)((char *)held + chain->link);
+    const uint64_t tag = type->visit.words != 0 ? object->tag : 0;
+    object_visit(chain, held, type->visit);
+    if (type->children == 0) {
+        return tag;
+    }
+    visit_chain inner = *chain; /* a copy, so that the caller's can stay in registers */
+    const uint64_t sum = visit_children(&inner, object, type);
+    *chain = inner;
+    return tag + sum;
 }
 
-static uint64_t move_trees(void *const *objects, size_t count) {
+static uint64_t visit_children(visit_chain *chain, game_object *parent, const game_class *type) {
+    visit_chain own = *chain;
+    void *const *child = parts_of(parent, type) + type->side_allocations;
     uint64_t sum = 0;
-    for (size_t i = 0; i < count; ++i) {
-        sum += move(objects[i]);
-        const game_class *const type = class_of(objects[i]);
-        if (type->children != 0) {
-            sum += move_trees(parts_of(objects[i], type) + type->side_allocations, type->children);
+    for (uint32_t kind = 0; kind < type->child_kind_count; ++kind) {
+        const game_class *const child_type = &game.classes[type->child_kinds[kind].index];
+        for (uint32_t i = type->child_kinds[kind].times; i > 0; --i) {
+            sum += visit(&own, *child++, child_type);
         }
     }
+    *chain = own;
     return sum;
 }
 
-static uint64_t move_scene(void) {
-    if (game.has_trees) {
-        return move_trees((void *const *)game.scene, game.scene_count);
-    }
+static void visit_scene(void) {
+    const game_class *const classes = game.classes;
+    visit_chain chain = visit_chain_start();
     uint64_t sum = 0;
-    for (game_object **at = game.scene, **const end = at + game.scene_count; at != end; ++at) {
-        sum += move(*at);
+    for (const held_object *at = game.work.scene, *const end = at + game.work.scene_count; at != end; ++at) {
+        sum += visit(&chain, at->object, &classes[at->class_index]);
     }
-    return sum;
+    game.checksum += sum;
 }
 
-static void release_scene(autopool *pool) {
-    for (size_t i = 0; i < game.scene_count; ++i) {
-        autopool_release(pool, game.scene[i]);
+static void release_listed(autopool *pool) {
+    for (void *const *at = game.work.releases, *const *const end = at + game.work.release_count; at != end;
+         ++at) {
+        autopool_release(pool, *at);
     }
-    game.scene_count = 0;
+}
+
+static void prepare(autopool *pool, uint32_t frame) {
+    (void)pool;
+    (void)frame;
+    game.work = schedule_next_frame(&game.schedule);
 }
 
 static uint64_t update(autopool *pool, uint32_t frame) {
-    const workload *const loaded = game.loaded;
-    const plan_frame planned = ((const plan_frame *)game.plan.frames.data)[frame];
+    (void)frame;
+    const frame_work work = game.work;
     const uint64_t serial_before = game.serial;
-    const uint32_t *place = game.next_place;
-    if (workload_is_due(loaded->teardown_every, frame)) {
-        release_scene(pool);
+    release_listed(pool);
+    make_chosen(pool, work.choices, work.phase->creates_per_frame);
+    make_chosen(pool, work.choices + work.phase->creates_per_frame, work.burst_creates);
+    if (work.phase->update == TOGGLE_ON) {
+        visit_scene();
     }
-    for (uint32_t i = 0; i < planned.removals; ++i, ++place) {
-        game_object *const removed = game.scene[*place];
-        game.scene[*place] = game.scene[--game.scene_count];
-        autopool_release(pool, removed);
+    for (size_t i = 0; i < work.traffic_count; ++i) {
+        retain_and_release(pool, work.scene[work.traffic[i]].object);
     }
-    make_objects(pool, false, loaded->creates_per_frame);
-    make_objects(pool, true, workload_is_due(loaded->burst_every, frame) ? loaded->burst_creates : 0);
-    if (loaded->update == TOGGLE_ON) {
-        game.checksum += move_scene();
-    }
-    for (uint32_t i = 0; i < planned.traffic; ++i, ++place) {
-        retain_and_release(pool, game.scene[*place]);
-    }
-    game.next_place = place;
     return (game.serial - serial_before) / SERIAL_STEP;
 }
 
 static void start(void) {
     game.serial = 0;
     game.checksum = 0;
-    game.next_place = game.plan.places.data;
-    memset(game.dealt, 0, sizeof game.dealt);
+    schedule_restart(&game.schedule);
+}
+
+static void finish(autopool *pool) {
+    game.work = schedule_release_all(&game.schedule);
+    release_listed(pool);
 }
 
 static uint64_t checksum(void) {
     return game.checksum + game.serial;
 }
 
-static game_class class_for(const workload_class *stated, size_t index) {
-    const uint64_t parts = stated->side_allocations + stated->children;
-    const uint64_t filled = stated->fill < stated->size ? stated->fill : stated->size;
-    void (*const finalize)(autopool *, void *) = parts != 0 ? finalize_with_parts : finalize_leaf;
-    return (game_class){
-        .type = {stated->name, stated->size, stated->finalizer == TOGGLE_ON ? finalize : NULL},
-        .fill = stated->in_scene && filled < OBJECT_HEAD_BYTES ? OBJECT_HEAD_BYTES : filled,
-        .child = &game.classes[stated->child_index],
-        .children = (uint32_t)stated->children,
-        .side_allocations = (uint32_t)stated->side_allocations,
-        .side_size = (uint32_t)stated->side_size,
-        .extra_autoreleases = (uint32_t)stated->autoreleases - 1,
-        .traffic = (uint32_t)stated->traffic,
-        .index = (uint16_t)index,
-        .has_parts_table = parts != 0 && OBJECT_HEAD_BYTES + parts * OBJECT_POINTER_BYTES > stated->size,
-        .make = stated->make};
+/* A constructor makes the same calls each time, so each allocation of an object has its own fixed size. */
+static void spread_side_sizes(game_class *type, const workload_class *stated) {
+    static const double offsets[SIDE_SIZES] = {0, -1, 1, -0.5, 0.5, -0.25, 0.25, 0};
+    for (size_t i = 0; i < SIDE_SIZES; ++i) {
+        const double bytes = (double)stated->side_size * (1 + offsets[i] * stated->side_size_spread);
+        type->side_sizes[i] = bytes >= 1 ? (uint32_t)bytes : 1;
+    }
 }
 
-static variety variety_of(const workload *loaded) {
-    for (const workload_class *type = loaded->classes; type < loaded->classes + loaded->class_count; ++type) {
-        if (type->side_allocations + type->children != 0 || type->autoreleases != 1 || type->traffic > 0 ||
-            type->make != loaded->classes[0].make) {
-            return ANYTHING;
+static game_class class_for(const workload_class *stated, size_t index) {
+    uint32_t children = 0;
+    for (size_t i = 0; i < stated->child_kind_count; ++i) {
+        children += stated->child_kinds[i].times;
+    }
+    const size_t parts = stated->side_allocations + children;
+    const size_t least_body = sizeof(game_object) + (parts != 0 ? sizeof(void *) : 0);
+    const size_t body =
+        object_body_bytes(stated->size) > least_body ? object_body_bytes(stated->size) : least_body;
+    void (*const finalize)(autopool *, void *) = parts != 0 ? finalize_with_parts : finalize_leaf;
+    game_class type = {.type = {.name = stated->name,
+                                .size = body,
+                                .finalize = stated->finalizer == TOGGLE_ON ? finalize : NULL},
+                       .fill = stated->fill < body ? stated->fill : body,
+                       .visit = visit_pattern_of(body, stated->reads, stated->writes),
+                       .children = children,
+                       .side_allocations = (uint32_t)stated->side_allocations,
+                       .temporary_allocations = (uint32_t)stated->temporary_allocations,
+                       .extra_autoreleases = (uint32_t)stated->autoreleases - 1,
+                       .traffic = (uint32_t)stated->traffic,
+                       .index = (uint16_t)index,
+                       .has_parts_table = sizeof(game_object) + parts * sizeof(void *) > body,
+                       .allocates_more = parts + stated->temporary_allocations != 0,
+                       .make = stated->make,
+                       .child_kind_count = (uint32_t)stated->child_kind_count,
+                       .child_kinds = stated->child_kinds};
+    spread_side_sizes(&type, stated);
+    return type;
+}
+
+static loop_kind loop_for(const workload *loaded) {
+    for (size_t i = 0; i < loaded->class_count; ++i) {
+        const workload_class *const type = &loaded->classes[i];
+        if (game.classes[i].allocates_more || type->autoreleases != 1 || type->traffic > 0 ||
+            type->script_held > 0 || type->make != loaded->classes[0].make) {
+            return LOOP_GENERAL;
         }
     }
-    return loaded->class_count == 1 && !loaded->classes[0].in_scene ? ONE_CLASS : LEAVES;
+    return loaded->class_count == 1 && loaded->classes[0].retained == 0 ? LOOP_ONE_CLASS : LOOP_LEAVES;
 }
 
 const scenario *synthetic_scenario(const workload *loaded, uint64_t seed) {
     static scenario played = {
-        .start = start, .update = update, .finish = release_scene, .checksum = checksum};
+        .start = start, .prepare = prepare, .update = update, .finish = finish, .checksum = checksum};
     played.warmup_frames = (uint32_t)loaded->warmup_frames;
     played.frames = (uint32_t)loaded->frames;
-    frame_plan_free(&game.plan);
-    mapped_free(&game.arrays[0]);
-    mapped_free(&game.arrays[1]);
-    game.loaded = loaded;
-    game.variety = variety_of(loaded);
-    game.has_trees = false;
-    game.plan = frame_plan_make(loaded, seed);
-    game.arrays[0] = mapped_resident(game.plan.largest_scene * sizeof(void *));
-    game.arrays[1] = mapped_resident(loaded->class_count * sizeof *game.classes);
-    game.scene = game.arrays[0].data;
-    game.classes = game.arrays[1].data;
+    schedule_close(&game.schedule);
+    schedule_open(&game.schedule, loaded, seed);
+    mapped_free(&game.class_array);
+    game.class_array = mapped_resident(loaded->class_count * sizeof *game.classes);
+    game.classes = game.class_array.data;
     for (size_t i = 0; i < loaded->class_count; ++i) {
         game.classes[i] = class_for(&loaded->classes[i], i);
-        game.has_trees |= loaded->classes[i].in_scene && loaded->classes[i].children != 0;
     }
+    game.loop = loop_for(loaded);
     return &played;
 }

@@ -1,149 +1,205 @@
 #include "workloads/synthetic/schedule.h"
 
-#include "workloads/support/random.h"
-#include "workloads/synthetic/sizing.h"
+/* Later than any frame. */
+enum { NEVER = INT32_MAX };
 
-#include <math.h>
-
-/* An entry of the scene. They are numbered from 1, so that 0 ends a list. */
-typedef struct scene_entry {
-    uint32_t place;
-    uint32_t next_due;
-} scene_entry;
-
-typedef struct planner {
-    const workload *loaded;
-    random_source random;
-    frame_plan plan;
-    uint32_t total_frames;
-    uint32_t dealt[2];
-    mapped entries;
-    mapped scene;     /* entries' numbers */
-    mapped first_due; /* for each frame, the list of entries that it removes */
-    uint32_t first_since_teardown;
-} planner;
-
-static void append(mapped *array, uint32_t value) {
-    *(uint32_t *)or_exit(mapped_extend(array, sizeof value)) = value;
+static size_t length_of(const held_list *list) {
+    return list->entries.bytes / sizeof(held_object);
 }
 
-static uint32_t length_of(const mapped *array) {
-    return (uint32_t)(array->bytes / sizeof(uint32_t));
+static uint32_t total_frames(const frame_schedule *self) {
+    return (uint32_t)(self->loaded->warmup_frames + self->loaded->frames);
 }
 
-/* Shares are exact in the deck, and only the order is random. */
-static void shuffle_deck(planner *self, bool in_burst) {
-    double chances[LIMIT_WORKLOAD_CLASSES];
-    if (!workload_chances(self->loaded, in_burst, chances)) {
+static uint32_t earlier(uint32_t one, uint32_t other) {
+    return one < other ? one : other;
+}
+
+/* Moves those that are due by `frame` to the releases. The others keep their order. */
+static void release_due(frame_schedule *self, held_list *list, uint32_t frame) {
+    if (list->earliest_due > frame) {
         return;
     }
-    plan_card *const deck =
-        or_exit(mapped_extend(&self->plan.decks[in_burst], DECK_CARDS * sizeof(plan_card)));
-    uint32_t filled = 0;
-    double reached = 0;
-    for (size_t i = 0; i < self->loaded->class_count; ++i) {
-        const workload_class *const type = &self->loaded->classes[i];
-        const double first = filled;
-        const double extra_traffic = type->traffic - floor(type->traffic);
-        reached += chances[i] * DECK_CARDS;
-        for (; filled < DECK_CARDS && filled + 0.5 < reached; ++filled) {
-            const bool retained = filled + 0.5 - first < type->retained * (round(reached) - first);
-            const bool extra = extra_traffic > 0 && random_unit(&self->random) < extra_traffic;
-            const uint32_t other = random_below(&self->random, filled + 1);
-            deck[filled] = deck[other];
-            deck[other] = (plan_card)(i | (retained ? CARD_RETAINED : 0) | (extra ? CARD_EXTRA_TRAFFIC : 0));
+    held_object *const first = list->entries.data;
+    held_object *kept = first;
+    uint32_t earliest_due = NEVER;
+    for (const held_object *at = first, *const end = first + length_of(list); at != end; ++at) {
+        if (at->due <= frame) {
+            *(void **)or_exit(mapped_extend(&self->releases, sizeof(void *))) = at->object;
+        } else {
+            earliest_due = earlier(earliest_due, at->due);
+            *kept++ = *at;
         }
+    }
+    list->entries.bytes = (size_t)(kept - first) * sizeof *kept;
+    list->earliest_due = earliest_due;
+}
+
+/* Newest first, as Lua's collector does. */
+static void collect_garbage(frame_schedule *self) {
+    size_t first = self->releases.bytes / sizeof(void *);
+    release_due(self, &self->script, self->frame);
+    void **const releases = self->releases.data;
+    for (size_t end = self->releases.bytes / sizeof(void *); first + 1 < end; ++first, --end) {
+        void *const older = releases[first];
+        releases[first] = releases[end - 1];
+        releases[end - 1] = older;
     }
 }
 
-static void add_entry(planner *self, const workload_class *type, uint32_t frame) {
-    const uint32_t number = (uint32_t)(self->entries.bytes / sizeof(scene_entry));
-    scene_entry *const entry = or_exit(mapped_extend(&self->entries, sizeof *entry));
-    entry->place = length_of(&self->scene);
-    append(&self->scene, number);
+static uint32_t find_next_teardown(const frame_schedule *self) {
+    phase_position position = self->position;
+    for (uint32_t frame = self->frame + 1; frame < total_frames(self); ++frame) {
+        position = phase_position_next(self->loaded, position);
+        if (phase_is_due(self->loaded->phases[position.index].teardown_every, position)) {
+            return frame;
+        }
+    }
+    return NEVER;
+}
+
+static uint32_t choose_due(frame_schedule *self, const workload_class *type) {
+    if (type->lifetime == WORKLOAD_UNBOUNDED) {
+        return self->next_teardown;
+    }
     const double spread = type->lifetime_spread * (2 * random_unit(&self->random) - 1);
-    const double due = frame + fmax(1, round((double)type->lifetime * (1 + spread)));
-    if (type->lifetime != WORKLOAD_UNBOUNDED && due < self->total_frames) {
-        uint32_t *const first = (uint32_t *)self->first_due.data + (size_t)due;
-        entry->next_due = *first;
-        *first = number;
-    }
+    const double life = (double)type->lifetime * (1 + spread) + 0.5;
+    return earlier(self->frame + (life >= 1 ? (uint32_t)life : 1), self->next_teardown);
 }
 
-static void deal(planner *self, bool in_burst, uint64_t creates, uint32_t frame) {
-    const plan_card *const deck = self->plan.decks[in_burst].data;
-    for (uint64_t i = 0; i < creates; ++i) {
-        const plan_card card = deck[self->dealt[in_burst]++ % DECK_CARDS];
-        if ((card & CARD_RETAINED) != 0) {
-            add_entry(self, &self->loaded->classes[card & CARD_CLASS], frame);
+static void hold(held_list *list, uint32_t class_index, uint32_t due) {
+    *(held_object *)or_exit(mapped_extend(&list->entries, sizeof(held_object))) =
+        (held_object){NULL, due, class_index};
+    list->earliest_due = earlier(list->earliest_due, due);
+}
+
+static void hold_chosen(frame_schedule *self, const create_choice *choices, size_t count) {
+    for (const create_choice *choice = choices; choice != choices + count; ++choice) {
+        const uint32_t index = *choice & CHOICE_CLASS;
+        uint32_t due = self->frame + 1;
+        if ((*choice & CHOICE_RETAINED) != 0) {
+            due = choose_due(self, &self->loaded->classes[index]);
+            hold(&self->scene, index, due);
+        }
+        if ((*choice & CHOICE_SCRIPT_HELD) != 0) {
+            hold(&self->script, index, due);
         }
     }
 }
 
-static uint32_t remove_due(planner *self, uint32_t frame) {
-    scene_entry *const entries = self->entries.data;
-    uint32_t *const scene = self->scene.data;
-    uint32_t removals = 0;
-    /* A list has its newest entry first, so those that a teardown took are at its end. */
-    for (uint32_t number = ((uint32_t *)self->first_due.data)[frame]; number >= self->first_since_teardown;
-         number = entries[number].next_due) {
-        const uint32_t place = entries[number].place;
-        self->scene.bytes -= sizeof *scene;
-        scene[place] = scene[length_of(&self->scene)];
-        entries[scene[place]].place = place;
-        append(&self->plan.places, place);
-        removals += 1;
+static void schedule_creates(frame_schedule *self, frame_work *work) {
+    const size_t steady = work->phase->creates_per_frame;
+    work->burst_creates =
+        phase_is_due(work->phase->burst_every, self->position) ? work->phase->burst_creates : 0;
+    create_choice *const choices =
+        or_exit(mapped_extend(&self->choices, (steady + work->burst_creates) * sizeof *choices));
+    choice_table_take(&self->tables[self->position.index][false], choices, steady);
+    choice_table_take(&self->tables[self->position.index][true], choices + steady, work->burst_creates);
+
+    const size_t old_in_scene = length_of(&self->scene);
+    const size_t old_in_script = length_of(&self->script);
+    if (self->keeps_objects) {
+        hold_chosen(self, choices, steady + work->burst_creates);
     }
-    return removals;
+    work->choices = choices;
+    work->new_in_scene = (held_object *)self->scene.entries.data + old_in_scene;
+    work->new_in_script = (held_object *)self->script.entries.data + old_in_script;
+    work->scene = self->scene.entries.data;
+    work->scene_count = length_of(&self->scene);
 }
 
-static plan_frame plan_one_frame(planner *self, uint32_t frame) {
-    const workload *const loaded = self->loaded;
-    if (workload_is_due(loaded->teardown_every, frame)) {
-        self->scene.bytes = 0;
-        self->first_since_teardown = (uint32_t)(self->entries.bytes / sizeof(scene_entry));
+static void schedule_traffic(frame_schedule *self, frame_work *work) {
+    work->traffic_count =
+        (size_t)(work->phase->scene_traffic * (double)work->scene_count + random_unit(&self->random));
+    uint32_t *const places = or_exit(mapped_extend(&self->traffic, work->traffic_count * sizeof *places));
+    for (size_t i = 0; i < work->traffic_count; ++i) {
+        places[i] = random_below(&self->random, (uint32_t)work->scene_count);
     }
-    const uint32_t removals = remove_due(self, frame);
-    deal(self, false, loaded->creates_per_frame, frame);
-    deal(self, true, workload_is_due(loaded->burst_every, frame) ? loaded->burst_creates : 0, frame);
-
-    const uint32_t entries = length_of(&self->scene);
-    const uint32_t traffic =
-        (uint32_t)fmin(loaded->scene_traffic * entries + random_unit(&self->random), UINT32_MAX);
-    for (uint32_t i = 0; i < traffic; ++i) {
-        append(&self->plan.places, random_below(&self->random, entries));
-    }
-    self->plan.largest_scene = entries > self->plan.largest_scene ? entries : self->plan.largest_scene;
-    return (plan_frame){removals, traffic};
+    work->traffic = places;
 }
 
-frame_plan frame_plan_make(const workload *loaded, uint64_t seed) {
-    planner self = {.loaded = loaded,
-                    .random = {seed},
-                    .total_frames = (uint32_t)(loaded->warmup_frames + loaded->frames),
-                    .first_since_teardown = 1};
-    shuffle_deck(&self, false);
-    if (loaded->burst_every != 0 && loaded->burst_creates != 0) {
-        shuffle_deck(&self, true);
-    }
-    or_exit(mapped_extend(&self.entries, sizeof(scene_entry)));
-    or_exit(mapped_extend(&self.first_due, self.total_frames * sizeof(uint32_t)));
-    or_exit(mapped_extend(&self.plan.places, 0));
-    plan_frame *const frames = or_exit(mapped_extend(&self.plan.frames, self.total_frames * sizeof *frames));
-    for (uint32_t frame = 0; frame < self.total_frames; ++frame) {
-        frames[frame] = plan_one_frame(&self, frame);
-    }
-    mapped_free(&self.entries);
-    mapped_free(&self.scene);
-    mapped_free(&self.first_due);
-    mapped_settle(&self.plan.frames);
-    mapped_settle(&self.plan.places);
-    return self.plan;
+static frame_work listed_releases(const frame_schedule *self) {
+    return (frame_work){.releases = self->releases.data,
+                        .release_count = self->releases.bytes / sizeof(void *)};
 }
 
-void frame_plan_free(frame_plan *plan) {
-    mapped_free(&plan->decks[false]);
-    mapped_free(&plan->decks[true]);
-    mapped_free(&plan->frames);
-    mapped_free(&plan->places);
+frame_work schedule_next_frame(frame_schedule *self) {
+    const workload_phase *const phase = &self->loaded->phases[self->position.index];
+    self->releases.bytes = self->choices.bytes = self->traffic.bytes = 0;
+    if (self->frame == self->next_teardown) {
+        self->next_teardown = find_next_teardown(self);
+    }
+    release_due(self, &self->scene, self->frame);
+    if (phase_is_due(phase->collect_every, self->position)) {
+        collect_garbage(self);
+    }
+    frame_work work = listed_releases(self);
+    work.phase = phase;
+    schedule_creates(self, &work);
+    schedule_traffic(self, &work);
+    self->frame += 1;
+    self->position = phase_position_next(self->loaded, self->position);
+    return work;
+}
+
+frame_work schedule_release_all(frame_schedule *self) {
+    self->releases.bytes = 0;
+    release_due(self, &self->scene, NEVER);
+    release_due(self, &self->script, NEVER);
+    return listed_releases(self);
+}
+
+void schedule_restart(frame_schedule *self) {
+    for (size_t i = 0; i < self->loaded->phase_count; ++i) {
+        self->tables[i][false].next = self->tables[i][true].next = 0;
+    }
+    self->random = self->random_at_start;
+    self->frame = self->next_teardown = 0;
+    self->position = (phase_position){0};
+    self->scene.entries.bytes = self->script.entries.bytes = 0;
+    self->scene.earliest_due = self->script.earliest_due = NEVER;
+}
+
+static void for_each_array(frame_schedule *self, void (*act)(mapped *array)) {
+    act(&self->scene.entries);
+    act(&self->script.entries);
+    act(&self->releases);
+    act(&self->choices);
+    act(&self->traffic);
+}
+
+static void make_empty(mapped *array) {
+    or_exit(mapped_extend(array, 0));
+}
+
+static void make_resident(mapped *array) {
+    array->bytes = array->capacity;
+    mapped_settle(array);
+}
+
+void schedule_open(frame_schedule *self, const workload *loaded, uint64_t seed) {
+    *self = (frame_schedule){.loaded = loaded, .random_at_start = {seed}};
+    for (size_t i = 0; i < loaded->phase_count; ++i) {
+        self->tables[i][false] = choice_table_make(loaded, &loaded->phases[i], false, &self->random_at_start);
+        self->tables[i][true] = choice_table_make(loaded, &loaded->phases[i], true, &self->random_at_start);
+    }
+    for (size_t i = 0; i < loaded->class_count; ++i) {
+        self->keeps_objects |= loaded->classes[i].retained > 0 || loaded->classes[i].script_held > 0;
+    }
+    for_each_array(self, make_empty);
+    schedule_restart(self);
+    while (self->frame < total_frames(self)) {
+        schedule_next_frame(self);
+    }
+    schedule_release_all(self);
+    for_each_array(self, make_resident);
+    schedule_restart(self);
+}
+
+void schedule_close(frame_schedule *self) {
+    for (size_t i = 0; i < LIMIT_WORKLOAD_PHASES; ++i) {
+        mapped_free(&self->tables[i][false].choices);
+        mapped_free(&self->tables[i][true].choices);
+    }
+    for_each_array(self, mapped_free);
 }

@@ -1,179 +1,196 @@
 #include "workloads/synthetic/sizing.h"
 
-#include "workloads/synthetic/file.h"
+#include "workloads/synthetic/phases.h"
+#include "workloads/synthetic/schedule.h"
+#include "workloads/synthetic/trees.h"
 
 #include <math.h>
 
-/* A rough model of cost, only to choose a count of frames that is the same on every machine and backend. */
-static const double ns_per_object = 8, ns_per_byte = 0.03, ns_per_update = 3, ns_per_drawn_byte = 0.015;
+/* The rest of the rough model of cost in trees.c. */
+static const double ns_per_entry = 2, ns_per_pair = 4, ns_per_drawn_byte = 0.012;
 static const double measured_ns = 40e6;
-enum { LEAST_WARMUP = 8, LEAST_FRAMES = 50, MOST_FRAMES = 400, PACED_FRAMES = 60, HEADER_BYTES = 32 };
+enum { LEAST_WARMUP = 8, LEAST_FRAMES = 50, MOST_FRAMES = 400, LEAST_PACED_FRAMES = 10 };
 
-static bool link_child(const workload *loaded, workload_class *type, problem *why) {
-    if (type->children == 0) {
-        return true;
-    }
-    if (type->child[0] == '\0') {
-        return problem_set(why, "it has children, but no key 'child' names their class");
-    }
-    type->child_index = workload_find_class(loaded, type->child, why);
-    return type->child_index < loaded->class_count;
-}
-
-static bool weigh_tree(workload *loaded, workload_class *root, problem *why) {
-    double objects = 1;
-    workload_class *type = root;
-    for (size_t depth = 0; depth <= LIMIT_CHILD_DEPTH; ++depth) {
-        type->in_scene |= root->retained > 0;
-        root->tree_objects += objects;
-        root->tree_bytes +=
-            objects * (double)(type->size + HEADER_BYTES + type->children * OBJECT_POINTER_BYTES +
-                               type->side_allocations * (type->side_size + HEADER_BYTES));
-        if (type->children == 0) {
-            return root->tree_objects <= LIMIT_CREATES_PER_FRAME ||
-                   problem_set(why, "its tree is past the limit of %d objects", LIMIT_CREATES_PER_FRAME);
-        }
-        objects *= (double)type->children;
-        type = &loaded->classes[type->child_index];
-    }
-    return problem_set(why, "its children go round in a circle, or past the limit of %d levels",
-                       LIMIT_CHILD_DEPTH);
-}
-
-static bool check_layout(const workload_class *type, problem *why) {
-    const bool has_parts = type->side_allocations + type->children != 0;
-    if (has_parts && type->finalizer == TOGGLE_OFF) {
-        return problem_set(why, "it needs a finalizer to free its side allocations and children");
-    }
-    if (has_parts && type->size < OBJECT_HEAD_BYTES + OBJECT_POINTER_BYTES) {
-        return problem_set(why,
-                           "it needs a size of at least %d to point to its side allocations and children",
-                           OBJECT_HEAD_BYTES + OBJECT_POINTER_BYTES);
-    }
-    return !type->in_scene || type->size >= OBJECT_HEAD_BYTES ||
-           problem_set(why, "it needs a size of at least %d to be updated in the scene", OBJECT_HEAD_BYTES);
-}
-
-static bool check_classes(workload *loaded, const char *path, problem *why) {
-    enum { LINK, WEIGH, CHECK };
-    for (int pass = LINK; pass <= CHECK; ++pass) {
-        for (workload_class *type = loaded->classes; type < loaded->classes + loaded->class_count; ++type) {
-            if (!(pass == LINK    ? link_child(loaded, type, why)
-                  : pass == WEIGH ? weigh_tree(loaded, type, why)
-                                  : check_layout(type, why))) {
-                return problem_at(why, path, type->line, "class '%s': %s", type->name, why->text);
-            }
-            loaded->has_finalizers |= type->finalizer == TOGGLE_ON;
-        }
-    }
-    return true;
-}
-
-bool workload_chances(const workload *loaded, bool in_burst, double chances[LIMIT_WORKLOAD_CLASSES]) {
-    double total = 0;
-    for (size_t i = 0; i < loaded->class_count; ++i) {
-        chances[i] = in_burst ? loaded->classes[i].burst_share : loaded->classes[i].share;
-        total += chances[i];
-    }
-    if (total == 0) {
-        return in_burst && workload_chances(loaded, false, chances);
-    }
-    for (size_t i = 0; i < loaded->class_count; ++i) {
-        chances[i] /= total;
-    }
-    return true;
-}
-
+/* What one phase makes, and what of that is alive at most. */
 typedef struct amounts {
-    double objects, bytes;         /* in a frame with a burst */
-    double mean_calls, mean_bytes; /* in an average frame */
-    double scene_objects, scene_bytes, scene_entries_per_frame;
+    double objects, bytes; /* in a frame with a burst */
+    double make_ns;        /* in an average frame */
+    double scene_entries, scene_visit_ns;
+    double kept_bytes;   /* by the scene and the script */
     double longest_life; /* of those that end */
 } amounts;
 
-static void add_creates(const workload *loaded, bool in_burst, double frames_played, amounts *sum) {
-    const double every = in_burst ? (double)loaded->burst_every : 1;
+static double as_frames(uint64_t count) {
+    return count != 0 && count != WORKLOAD_UNBOUNDED ? (double)count : INFINITY;
+}
+
+static double cycle_frames(const workload *loaded) {
+    double frames = 0;
+    for (size_t i = 0; i < loaded->phase_count; ++i) {
+        frames += (double)loaded->phases[i].duration;
+    }
+    return workload_has_phases(loaded) ? frames : INFINITY;
+}
+
+/* The longest wait for an event that this phase has `every` so many frames, and another phase may have. */
+static double longest_wait(const workload *loaded, uint64_t every, bool in_any_phase) {
+    return fmin(as_frames(every), in_any_phase ? cycle_frames(loaded) : INFINITY);
+}
+
+/* How many of a phase's frames or bursts lie in a window of frames, at most. */
+static double times_in_window(const workload *loaded, const workload_phase *phase, double every,
+                              double window) {
+    if (!workload_has_phases(loaded)) {
+        return fmax(1, ceil(window / every));
+    }
+    const double cycle = cycle_frames(loaded);
+    const double in_phase = fmax(1, ceil((double)phase->duration / every));
+    const double rest = fmod(window, cycle);
+    return floor(window / cycle) * in_phase + (rest > 0 ? fmin(in_phase, fmax(1, ceil(rest / every))) : 0);
+}
+
+static void add_creates(const workload *loaded, const workload_phase *phase, bool in_burst,
+                        double frames_played, amounts *sum) {
     double chances[LIMIT_WORKLOAD_CLASSES];
-    if (every == 0 || !workload_chances(loaded, in_burst, chances)) {
+    if ((in_burst && !phase_has_bursts(phase)) || !phase_chances(loaded, phase, in_burst, chances)) {
         return;
     }
+    bool has_teardown = false;
+    bool has_collection = false;
+    for (size_t i = 0; i < loaded->phase_count; ++i) {
+        has_teardown |= loaded->phases[i].teardown_every != 0;
+        has_collection |= loaded->phases[i].collect_every != 0;
+    }
+    const double until_teardown = longest_wait(loaded, phase->teardown_every, has_teardown);
+    const double until_collection = longest_wait(loaded, phase->collect_every, has_collection);
+    const double every = in_burst ? as_frames(phase->burst_every) : 1;
+    const double span = workload_has_phases(loaded) ? (double)phase->duration : frames_played;
     for (size_t i = 0; i < loaded->class_count; ++i) {
         const workload_class *const type = &loaded->classes[i];
-        const double made =
-            chances[i] * (double)(in_burst ? loaded->burst_creates : loaded->creates_per_frame);
-        const double until_teardown = loaded->teardown_every != 0 ? (double)loaded->teardown_every : INFINITY;
-        const double life = type->lifetime != WORKLOAD_UNBOUNDED ? (double)type->lifetime : INFINITY;
-        const double kept =
-            made * type->retained * ceil(fmin(fmin(life, until_teardown), frames_played) / every);
-        const double longest = fmin(life * (1 + type->lifetime_spread), until_teardown);
-        sum->objects += made * type->tree_objects;
-        sum->bytes += made * type->tree_bytes;
-        sum->mean_calls += made * type->tree_objects * ((double)type->autoreleases + type->traffic) / every;
-        sum->mean_bytes += made * type->tree_bytes / every;
-        sum->scene_objects += kept * type->tree_objects;
-        sum->scene_bytes += kept * type->tree_bytes;
-        sum->scene_entries_per_frame += made * type->retained / every;
+        const double made = chances[i] * (double)(in_burst ? phase->burst_creates : phase->creates_per_frame);
+        const double life = fmin(fmin(as_frames(type->lifetime), until_teardown), frames_played);
+        const double in_scene = made * type->retained * times_in_window(loaded, phase, every, life);
+        const double garbage = made * type->script_held *
+                               times_in_window(loaded, phase, every, fmin(until_collection, frames_played));
+        const double longest = fmin(as_frames(type->lifetime) * (1 + type->lifetime_spread), until_teardown);
+        sum->objects += made * type->tree.objects;
+        sum->bytes += made * type->tree.bytes;
+        sum->make_ns += made * type->tree.make_ns / fmin(every, span);
+        sum->scene_entries += in_scene;
+        sum->scene_visit_ns += in_scene * type->tree.visit_ns;
+        sum->kept_bytes += (in_scene + garbage) * (type->tree.bytes + sizeof(held_object) + sizeof(void *));
         sum->longest_life =
-            kept > 0 && isfinite(longest) ? fmax(sum->longest_life, longest) : sum->longest_life;
+            in_scene > 0 && isfinite(longest) ? fmax(sum->longest_life, longest) : sum->longest_life;
     }
 }
 
-static amounts amounts_after(const workload *loaded, double frames_played) {
+typedef struct estimate {
+    double most_objects; /* made in one frame */
+    double peak_bytes;
+    double frame_ns;
+    double longest_life;
+} estimate;
+
+/* What a phase keeps stays until a later phase tears the scene down, also across the end of a cycle. */
+static amounts kept_during(const workload *loaded, const amounts *by_phase, size_t index) {
     amounts sum = {0};
-    add_creates(loaded, false, frames_played, &sum);
-    add_creates(loaded, true, frames_played, &sum);
+    for (size_t back = 0; back < loaded->phase_count; ++back) {
+        const size_t earlier = (index + loaded->phase_count - back) % loaded->phase_count;
+        sum.scene_entries += by_phase[earlier].scene_entries;
+        sum.scene_visit_ns += by_phase[earlier].scene_visit_ns;
+        sum.kept_bytes += by_phase[earlier].kept_bytes;
+        if (loaded->phases[earlier].teardown_every != 0) {
+            break;
+        }
+    }
     return sum;
 }
 
-/* Whole cycles, so that the mean has its right part of bursts and teardowns. */
-static uint64_t whole_cycles(const workload *loaded, double frames) {
-    const double cycle =
-        fmax(1, (double)(loaded->burst_every > loaded->teardown_every ? loaded->burst_every
-                                                                      : loaded->teardown_every));
-    return (uint64_t)fmin(ceil(frames / cycle) * cycle, LIMIT_FRAMES);
+static estimate estimate_after(const workload *loaded, double frames_played) {
+    amounts by_phase[LIMIT_WORKLOAD_PHASES] = {0};
+    for (size_t i = 0; i < loaded->phase_count; ++i) {
+        add_creates(loaded, &loaded->phases[i], false, frames_played, &by_phase[i]);
+        add_creates(loaded, &loaded->phases[i], true, frames_played, &by_phase[i]);
+    }
+    estimate all = {.frame_ns = (double)loaded->draw_bytes * ns_per_drawn_byte};
+    for (size_t i = 0; i < loaded->phase_count; ++i) {
+        const workload_phase *const phase = &loaded->phases[i];
+        const amounts kept = kept_during(loaded, by_phase, i);
+        const double pairs = kept.scene_entries * phase->scene_traffic;
+        const double part = workload_has_phases(loaded) ? (double)phase->duration / cycle_frames(loaded) : 1;
+        all.most_objects = fmax(all.most_objects, by_phase[i].objects);
+        all.peak_bytes = fmax(all.peak_bytes, by_phase[i].bytes + kept.kept_bytes + pairs * sizeof(uint32_t));
+        all.frame_ns += part * (by_phase[i].make_ns + kept.scene_visit_ns +
+                                kept.scene_entries * ns_per_entry + pairs * ns_per_pair);
+        all.longest_life = fmax(all.longest_life, by_phase[i].longest_life);
+    }
+    return all;
 }
 
-static double rough_frame_ns(const workload *loaded, amounts sum) {
-    return sum.mean_calls * ns_per_object + sum.mean_bytes * ns_per_byte +
-           sum.scene_objects * (1 + loaded->scene_traffic) * ns_per_update +
-           (double)loaded->draw_bytes * ns_per_drawn_byte;
+/* Whole cycles, so that the mean has its right part of each phase, burst, teardown and collection. */
+static uint64_t whole_cycles(const workload *loaded, double frames) {
+    bool has_script = false;
+    for (size_t i = 0; i < loaded->class_count; ++i) {
+        has_script |= loaded->classes[i].script_held > 0;
+    }
+    const workload_phase *const only = &loaded->phases[0];
+    const uint64_t periods[] = {only->burst_every, only->teardown_every,
+                                has_script ? only->collect_every : 0};
+    double cycle = 1;
+    for (size_t i = 0; i < sizeof periods / sizeof periods[0]; ++i) {
+        cycle = periods[i] != WORKLOAD_UNBOUNDED ? fmax(cycle, (double)periods[i]) : cycle;
+    }
+    cycle = workload_has_phases(loaded) ? cycle_frames(loaded) : cycle;
+    return (uint64_t)fmin(ceil(frames / cycle) * cycle, LIMIT_FRAMES);
 }
 
 static void choose_frames(workload *loaded) {
     if (loaded->warmup_frames == WORKLOAD_UNBOUNDED) {
         loaded->warmup_frames =
-            whole_cycles(loaded, fmax(LEAST_WARMUP, amounts_after(loaded, 1).longest_life));
+            whole_cycles(loaded, fmax(LEAST_WARMUP, estimate_after(loaded, 1).longest_life));
     }
     if (loaded->frames == WORKLOAD_UNBOUNDED) {
-        const double frame_ns =
-            rough_frame_ns(loaded, amounts_after(loaded, (double)loaded->warmup_frames + LEAST_FRAMES));
-        const double frames = fmin(fmax(measured_ns / (frame_ns + 1), LEAST_FRAMES), MOST_FRAMES);
-        loaded->frames = whole_cycles(loaded, loaded->frames_per_second > 0 ? PACED_FRAMES : frames);
+        const double frame_ns = estimate_after(loaded, (double)loaded->warmup_frames + LEAST_FRAMES).frame_ns;
+        const double frames = loaded->frames_per_second > 0
+                                  ? fmax(loaded->frames_per_second, LEAST_PACED_FRAMES)
+                                  : fmax(measured_ns / (frame_ns + 1), LEAST_FRAMES);
+        loaded->frames = whole_cycles(loaded, fmin(frames, MOST_FRAMES));
     }
 }
 
+static bool check_shares(const workload *loaded, const workload_phase *phase, problem *why) {
+    double chances[LIMIT_WORKLOAD_CLASSES];
+    if ((phase->creates_per_frame != 0 && !phase_chances(loaded, phase, false, chances)) ||
+        (phase_has_bursts(phase) && !phase_chances(loaded, phase, true, chances))) {
+        return problem_set(why, "every class has share 0, so none can be made");
+    }
+    return true;
+}
+
 bool workload_size_up(workload *loaded, const char *path, problem *why) {
-    if (!check_classes(loaded, path, why)) {
+    if (!workload_add_up_trees(loaded, path, why)) {
         return false;
     }
-    double chances[LIMIT_WORKLOAD_CLASSES];
-    if (loaded->creates_per_frame != 0 && !workload_chances(loaded, false, chances)) {
-        return problem_at(why, path, 0, "every class has share 0, so none can be made");
+    for (const workload_phase *phase = loaded->phases; phase < loaded->phases + loaded->phase_count;
+         ++phase) {
+        if (!check_shares(loaded, phase, why)) {
+            return phase_problem(phase, path, why);
+        }
+    }
+    if (workload_has_phases(loaded) && cycle_frames(loaded) > LIMIT_FRAMES) {
+        return problem_at(why, path, 0, "the phases together are past the limit of %d frames", LIMIT_FRAMES);
     }
     choose_frames(loaded);
     const double frames_played = (double)(loaded->warmup_frames + loaded->frames);
-    const amounts sum = amounts_after(loaded, frames_played);
-    if (sum.objects == 0) {
+    const estimate all = estimate_after(loaded, frames_played);
+    if (all.most_objects == 0) {
         return problem_at(why, path, 0, "it makes no objects");
     }
-    if (sum.objects > LIMIT_CREATES_PER_FRAME + 0.5) {
-        return problem_at(why, path, 0, "%.0f objects in one frame are past the limit of %d", sum.objects,
-                          LIMIT_CREATES_PER_FRAME);
+    if (all.most_objects > LIMIT_CREATES_PER_FRAME + 0.5) {
+        return problem_at(why, path, 0, "%.0f objects in one frame are past the limit of %d",
+                          all.most_objects, LIMIT_CREATES_PER_FRAME);
     }
-    /* The plan has 12 bytes for each entry of the scene, and 4 for each pair of its traffic. */
-    const double plan_bytes =
-        frames_played * (12 * sum.scene_entries_per_frame + 4 * loaded->scene_traffic * sum.scene_objects);
-    loaded->peak_bytes = sum.bytes + sum.scene_bytes + plan_bytes;
-    loaded->rough_seconds = frames_played * rough_frame_ns(loaded, sum) * 1e-9;
+    loaded->peak_bytes = all.peak_bytes;
+    loaded->rough_seconds = frames_played * all.frame_ns * 1e-9;
     return true;
 }
