@@ -1,6 +1,18 @@
 include_guard(GLOBAL)
 include(${CMAKE_CURRENT_LIST_DIR}/autopool-contract.cmake)
 
+function(autopool_add_library name)
+    add_library(autopool_${name} STATIC ${ARGN})
+    add_library(autopool::${name} ALIAS autopool_${name})
+    target_include_directories(autopool_${name} PUBLIC $<BUILD_INTERFACE:${AUTOPOOL_INCLUDE_DIR}>
+                                                       $<INSTALL_INTERFACE:include>)
+    target_compile_features(autopool_${name} PRIVATE c_std_11)
+    set_target_properties(autopool_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+    # Fat objects serve programs that link without link-time optimisation too.
+    target_compile_options(autopool_${name} PRIVATE
+                           $<$<C_COMPILER_ID:GNU>:-ffat-lto-objects -fno-semantic-interposition>)
+endfunction()
+
 # autopool_add_backend(NAME SOURCE... [DEFINITIONS ...]) makes autopool::NAME and autopool::NAME_checked.
 function(autopool_add_backend name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" DEFINITIONS)
@@ -10,16 +22,9 @@ function(autopool_add_backend name)
         list(APPEND sources ${source})
     endforeach()
     foreach(variant ${name} ${name}_checked)
-        add_library(autopool_${variant} STATIC ${sources})
-        add_library(autopool::${variant} ALIAS autopool_${variant})
-        target_include_directories(autopool_${variant} PUBLIC $<BUILD_INTERFACE:${AUTOPOOL_INCLUDE_DIR}>
-                                                              $<INSTALL_INTERFACE:include>)
+        autopool_add_library(${variant} ${sources})
         target_compile_definitions(autopool_${variant} PRIVATE ${arg_DEFINITIONS})
-        target_compile_features(autopool_${variant} PRIVATE c_std_11)
-        set_target_properties(autopool_${variant} PROPERTIES EXPORT_NAME ${variant} POSITION_INDEPENDENT_CODE ON)
-        # Fat objects serve programs that link without link-time optimisation too.
-        target_compile_options(autopool_${variant} PRIVATE
-                               $<$<C_COMPILER_ID:GNU>:-ffat-lto-objects -fno-semantic-interposition>)
+        target_link_libraries(autopool_${variant} PUBLIC autopool::heap)
     endforeach()
     target_sources(autopool_${name}_checked PRIVATE ${AUTOPOOL_SOURCE_ROOT}/strategies/checked/checked.c)
     target_compile_definitions(autopool_${name}_checked PRIVATE AUTOPOOL_WRAPPED)

@@ -11,7 +11,8 @@ function(autopool_add_contract name)
         target_compile_definitions(autopool_contract PRIVATE _GNU_SOURCE)
         target_compile_features(autopool_contract PUBLIC c_std_11)
         target_link_options(autopool_contract INTERFACE -pthread
-            LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=posix_memalign,--wrap=free)
+            LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=posix_memalign,--wrap=free
+            LINKER:--wrap=autopool_system_commit,--wrap=autopool_system_decommit)
         set_target_properties(autopool_contract PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
     endif()
     foreach(variant ${name} ${name}_checked)

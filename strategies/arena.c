@@ -1,6 +1,7 @@
 /* Objects are bumped out of a block, and the block is reused whole once its last object has died. */
 #include <autopool/backend.h>
 #include <autopool/blocks.h>
+#include <autopool/pages.h>
 
 /* Larger objects come from malloc, so a block's unused end is at most a quarter of it. */
 enum { LARGEST_PLACED = AUTOPOOL_BLOCK_BYTES / 4 };
@@ -43,14 +44,10 @@ AUTOPOOL_SLOW_PATH static bool next_block(arena *self) {
     return true;
 }
 
-AUTOPOOL_SLOW_PATH static void *allocate_large(autopool *pool, const autopool_class *type, size_t size) {
-    return autopool_heap_new(pool, type, size);
-}
-
 static inline void *allocate(autopool *pool, const autopool_class *type, size_t size) {
     arena *const self = (arena *)pool;
     if (AUTOPOOL_UNLIKELY(size > LARGEST_PLACED)) {
-        return allocate_large(pool, type, size);
+        return autopool_malloc_instead(pool, type, size);
     }
     const size_t bytes = sizeof(autopool_header) + autopool_round_up(size, AUTOPOOL_ALIGNMENT);
     if (AUTOPOOL_UNLIKELY(bytes > self->room) && !next_block(self)) {
@@ -60,16 +57,12 @@ static inline void *allocate(autopool *pool, const autopool_class *type, size_t 
     self->room -= bytes;
     self->current->holds += 1;
     AUTOPOOL_UNPOISON(start, sizeof(autopool_header) + size);
-    void *const object = autopool_header_place(start, type);
-    if (AUTOPOOL_ASAN) {
-        autopool_header_of(object)->spare = (uint16_t)bytes;
-    }
-    return object;
+    return autopool_header_place_sized(start, type, AUTOPOOL_ASAN ? bytes : 0);
 }
 
 static inline void free_placed(autopool *pool, void *object) {
     autopool_header *const header = autopool_header_of(object);
-    AUTOPOOL_POISON(header, header->spare);
+    AUTOPOOL_POISON(header, autopool_placed_bytes(object));
     let_go((arena *)pool, autopool_block_of(header));
 }
 
@@ -78,7 +71,7 @@ static bool drain(autopool *pool, autopool_level *level) {
     return false;
 }
 
-/* Lets go of what a spike left: a block in one of its chunks, and its entries. */
+/* Lets go of what a spike left: its last block, and its entries. */
 AUTOPOOL_SLOW_PATH static void end_period(arena *self) {
     if (self->current != NULL && self->current->holds == 1) {
         leave_block(self);
@@ -105,6 +98,17 @@ static size_t close_arena(autopool *pool) {
     return autopool_blocks_close(pool, &((arena *)pool)->blocks, alive_in);
 }
 
+/* A Ref may outlive the pool and be deleted on any thread, so its blocks are the heap's. */
+static inline void *try_allocate_ref(autopool *pool, size_t size) {
+    (void)pool;
+    return autopool_heap_try_allocate_as_arena(size);
+}
+
+static inline bool try_free_ref(autopool *pool, void *memory, size_t size) {
+    (void)pool;
+    return autopool_heap_try_free_as_arena(memory, size);
+}
+
 static const autopool_backend backend = {
     .name = "arena",
     .summary = "objects bumped out of 64 KB blocks; a survivor pins its block",
@@ -120,4 +124,6 @@ static const autopool_backend backend = {
     .drained = drained,
     .allocate = allocate,
     .free_placed = free_placed,
+    .try_allocate_ref = try_allocate_ref,
+    .try_free_ref = try_free_ref,
 };

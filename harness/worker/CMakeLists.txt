@@ -14,6 +14,7 @@ target_compile_definitions(poolbench_floor PRIVATE AUTOPOOL_WRAPPED VECTOR_KEEPS
 poolbench_optimise(poolbench_floor)
 poolbench_add_worker(floor poolbench_floor ${PROJECT_BINARY_DIR}/workers)
 
+poolbench_add_timed(heap)
 foreach(backend ${backends})
     poolbench_add_timed(${backend})
     poolbench_add_worker(${backend} timed_${backend} ${PROJECT_BINARY_DIR}/workers)

@@ -83,8 +83,7 @@ static record *make_record(autopool *inner, const autopool_class *type, size_t s
     if (size > PTRDIFF_MAX / 2) {
         return NULL;
     }
-    const size_t units = (sizeof(record) + size + AUTOPOOL_ALIGNMENT - 1) / AUTOPOOL_ALIGNMENT;
-    record *const made = aligned_alloc(AUTOPOOL_ALIGNMENT, units * AUTOPOOL_ALIGNMENT);
+    record *const made = autopool_system_malloc(sizeof(record) + size);
     if (made == NULL) {
         return NULL;
     }
@@ -92,7 +91,7 @@ static record *make_record(autopool *inner, const autopool_class *type, size_t s
     made->proxy = inner != NULL ? autopool_wrapped.new_sized(inner, &proxy_class, proxy_class.size)
                                 : autopool_wrapped.new_detached(&proxy_class, proxy_class.size);
     if (made->proxy == NULL) {
-        free(made);
+        autopool_system_free(made);
         return NULL;
     }
     *(record **)made->proxy = made;
@@ -274,7 +273,7 @@ size_t autopool_depth(const autopool *pool) {
 
 size_t autopool_bytes_held(const autopool *pool) {
     const checked_pool *const self = on_own_thread(pool, __func__, NULL);
-    return autopool_core_bytes_held(self->inner) + self->living_bytes;
+    return autopool_wrapped.bytes_held(self->inner) + self->living_bytes;
 }
 
 static void print_proxied_entry(void *out, const void *proxy) {

@@ -46,7 +46,7 @@ static inline void enrol(checked_pool *self, record *made) {
 static inline void free_record(record *dead) {
     AUTOPOOL_UNPOISON(dead + 1, dead->size);
     *(volatile uint32_t *)&dead->magic = 0;
-    free(dead);
+    autopool_system_free(dead);
 }
 
 static inline void trim_quarantine(checked_pool *self, size_t bytes) {

@@ -86,11 +86,12 @@ size_t autopool_bytes_held(const autopool *pool);
 /* Each pool from the top down, with a line for each entry. */
 void autopool_dump(const autopool *pool, FILE *out);
 
-/* What an engine must change to adopt a backend, from the least effort to the most. */
+/* What an engine must change to adopt a backend. The first three go from the least effort to the most. */
 typedef enum autopool_adoption {
     AUTOPOOL_ADOPT_POOL_FILE,
     AUTOPOOL_ADOPT_BASE_CLASS,
-    AUTOPOOL_ADOPT_ALLOCATION
+    AUTOPOOL_ADOPT_ALLOCATION,
+    AUTOPOOL_ADOPT_HEAP /* less than any of those: one line in its base class */
 } autopool_adoption;
 
 typedef struct autopool_description {

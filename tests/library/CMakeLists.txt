@@ -8,6 +8,7 @@ foreach(backend ${backends})
         unit_test(stale_use_${backend}_checked stale_use.c autopool::${backend}_checked)
     endif()
 endforeach()
+add_subdirectory(heap)
 unit_test(ccarray ccarray.c autopool::ccarray)
 
 # Compiled here for the warnings and clang-tidy. Their own projects are built by the scripts and packaging tests.

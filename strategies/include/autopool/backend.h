@@ -9,21 +9,6 @@
 
 #include "core/types.h"
 
-/* For a backend that counts some of its objects itself, with no header. Those lie at multiples of 32; the
- * objects that it leaves to autopool_heap_new are then placed between multiples. */
-typedef struct autopool_headerless {
-    void *(*create)(autopool *pool, const autopool_class *type);
-    void (*retain)(void *object);
-    void (*release)(autopool *pool, void *object); /* drop, autopool_core_finalize and free in one */
-    bool (*drop)(void *object);                    /* true if that was the last reference */
-    size_t (*count)(const void *object);
-    const autopool_class *(*class_of)(const void *object);
-    void (*forget)(autopool *pool, void *object); /* its references, before it is discarded */
-    void (*free)(autopool *pool, void *object);
-    void (*defer)(autopool *pool, void *object); /* queues the last release, without allocating */
-    void *(*take_deferred)(autopool *pool);      /* NULL when none is left */
-} autopool_headerless;
-
 /* Zero means the default. `add`, `drain` and `visit` have none. */
 typedef struct autopool_backend {
     const char *name;
@@ -46,15 +31,21 @@ typedef struct autopool_backend {
     void (*close_level)(autopool *pool, autopool_level *level);
     void (*pushing)(autopool *pool); /* before another pool becomes the top */
     void (*open)(autopool *pool);
-    size_t (*close)(autopool *pool);             /* returns the live objects that are not on the heap */
-    void (*dying)(autopool *pool, void *object); /* before an object is finalized or discarded */
+    size_t (*close)(autopool *pool);                    /* returns the live objects that it placed itself */
+    void (*dying)(autopool *pool, void *object);        /* before an object is finalized or discarded */
     void (*drained)(autopool *pool, bool end_of_frame); /* the moment to give memory back */
+    size_t (*bytes_held)(const autopool *pool);         /* besides what the autopool_memory calls count */
 
-    /* By default autopool_heap_new. An object made otherwise has its header set by autopool_header_place,
-     * and comes back through `free_placed`. */
+    /* By default autopool_heap_new, which calls malloc. An object made otherwise has its header set by
+     * autopool_header_place or autopool_header_place_sized, and comes back through `free_placed`. */
     void *(*allocate)(autopool *pool, const autopool_class *type, size_t size);
     void (*free_placed)(autopool *pool, void *object);
-    const autopool_headerless *headerless;
+
+    /* For a C++ Ref, which holds its own count. As autopool_heap_try_allocate and autopool_heap_try_free; by
+     * default such objects come from the global operator new. `pool` is the calling thread's and may be NULL:
+     * a Ref may be made and deleted on any thread, and outlive every pool. */
+    void *(*try_allocate_ref)(autopool *pool, size_t size);
+    bool (*try_free_ref)(autopool *pool, void *memory, size_t size);
 } autopool_backend;
 
 static const autopool_backend backend;

@@ -42,11 +42,15 @@ static inline void autopool_entries_free(autopool *pool, autopool_entries *entri
     *entries = (autopool_entries){0};
 }
 
+static inline void autopool_prefetch_object(const void *object) {
+    AUTOPOOL_PREFETCH(autopool_header_of(object));
+    AUTOPOOL_PREFETCH(object);
+}
+
 /* `index` may be out of range, on either side. */
 static inline void autopool_entries_prefetch(const autopool_entries *entries, size_t index) {
     if (index < entries->count) {
-        AUTOPOOL_PREFETCH(autopool_header_of(entries->items[index]));
-        AUTOPOOL_PREFETCH(entries->items[index]);
+        autopool_prefetch_object(entries->items[index]);
     }
 }
 

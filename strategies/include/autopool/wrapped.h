@@ -22,6 +22,7 @@ typedef struct autopool_calls {
     size_t (*count)(const void *object);
     bool (*contains)(const autopool *pool, const void *object, bool top_only);
     bool (*is_draining)(const autopool *pool);
+    size_t (*bytes_held)(const autopool *pool);
     void (*dump)(const autopool *pool, FILE *out, autopool_visitor print_entry);
 } autopool_calls;
 

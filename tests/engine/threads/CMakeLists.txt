@@ -6,7 +6,9 @@ get_target_property(slab_folder autopool_slab SOURCE_DIR)
 get_target_property(slab_sources autopool_slab SOURCES)
 list(TRANSFORM slab_sources PREPEND ${slab_folder}/ REGEX "^[^/]")
 
-add_executable(threads_ref ../test_ref.cpp ${slab_sources})
+get_target_property(heap_sources autopool_heap SOURCES)
+
+add_executable(threads_ref ../test_ref.cpp ${slab_sources} ${heap_sources})
 target_include_directories(threads_ref PRIVATE ${PROJECT_SOURCE_DIR} ${AUTOPOOL_INCLUDE_DIR})
 target_compile_definitions(threads_ref PRIVATE _GNU_SOURCE)
 target_link_libraries(threads_ref PRIVATE PkgConfig::cmocka Threads::Threads)

@@ -15,6 +15,11 @@ WRAPPED(void *, realloc, (void *block, size_t size));
 WRAPPED(void *, aligned_alloc, (size_t alignment, size_t size));
 WRAPPED(int, posix_memalign, (void **block, size_t alignment, size_t size));
 WRAPPED(void, free, (void *block));
+WRAPPED(bool, autopool_system_commit, (void *start, size_t bytes));
+WRAPPED(void, autopool_system_decommit, (void *start, size_t bytes));
+
+/* What is committed in one call may be decommitted in several. */
+enum { COUNTED_BLOCK_BYTES = 4096 };
 
 /* Volatile, since a compiler takes it that malloc changes none of a program's variables. */
 static volatile allocator_totals totals;
@@ -78,4 +83,19 @@ int wrap_posix_memalign(void **block, size_t alignment, size_t size) {
 
 void wrap_free(void *block) {
     real_free(count_out(block));
+}
+
+bool wrap_autopool_system_commit(void *start, size_t bytes) {
+    if (!grant() || !real_autopool_system_commit(start, bytes)) {
+        return false;
+    }
+    totals.blocks += bytes / COUNTED_BLOCK_BYTES;
+    totals.bytes += bytes;
+    return true;
+}
+
+void wrap_autopool_system_decommit(void *start, size_t bytes) {
+    totals.blocks -= bytes / COUNTED_BLOCK_BYTES;
+    totals.bytes -= bytes;
+    real_autopool_system_decommit(start, bytes);
 }

@@ -1,4 +1,4 @@
-/* Stands between a backend and malloc, by the linker's --wrap: counts allocations, and refuses some. */
+/* Stands between a backend and its memory, by the linker's --wrap: counts allocations, and refuses some. */
 #ifndef CONTRACT_ALLOCATOR_H
 #define CONTRACT_ALLOCATOR_H
 

@@ -58,10 +58,18 @@ static void close_counts_survivors(void) {
     CHECK(deaths == 1);
 }
 
+/* The heap keeps a record of each thread that has used it, which is no leak. */
+static void use_once(void) {
+    static const autopool_class type = {"First", 1, NULL};
+    autopool *const pool = autopool_open();
+    CHECK(pool != NULL && autopool_create(pool, &type) != NULL && autopool_close(pool) == 0);
+}
+
 int main(int count, char **arguments) {
     wanted = count > 1 ? arguments[1] : NULL;
     if (count <= 4 && (count <= 2 || read_number(arguments[2], &options.steps)) &&
         (count <= 3 || read_number(arguments[3], &options.seed))) {
+        use_once();
         object_cases();
         pool_cases();
         finalizer_cases();

@@ -5,6 +5,7 @@
 #include "workloads/support/random.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { SPIKE = 200000, SLACK_BYTES = 1 << 20 };
 
@@ -29,6 +30,12 @@ static bool has_blocks(void) {
     return autopool_describe().adoption == AUTOPOOL_ADOPT_ALLOCATION;
 }
 
+/* The heap goes by the clock, and has tests of its own. */
+static bool gives_back_by_frames(void) {
+    return autopool_describe().adoption != AUTOPOOL_ADOPT_HEAP &&
+           strstr(autopool_describe().summary, "keeps its memory") == NULL;
+}
+
 static void run_frames(autopool *pool, size_t frames, size_t sprites) {
     for (size_t frame = 0; frame < frames; ++frame) {
         create_sprites(pool, sprites);
@@ -36,18 +43,49 @@ static void run_frames(autopool *pool, size_t frames, size_t sprites) {
     }
 }
 
-static void check_recovery(autopool *pool) {
+static void run_pushed_frames(autopool *pool, size_t frames, size_t sprites) {
+    for (size_t frame = 0; frame < frames; ++frame) {
+        CHECK(autopool_push(pool, "frame"));
+        create_sprites(pool, sprites);
+        autopool_pop(pool);
+    }
+}
+
+static void check_recovery(autopool *pool, void (*run)(autopool *pool, size_t frames, size_t sprites)) {
     CHECK(bytes_held(pool) >= SPIKE * sprite.size);
     autopool_pop(pool);
-    run_frames(pool, 200, 100);
+    for (size_t frame = 0; frame < 200; ++frame) {
+        const size_t before = bytes_held(pool);
+        run(pool, 1, 100);
+        /* No one frame pays for giving it all back. */
+        CHECK(bytes_held(pool) + SPIKE * sprite.size / 10 > before || !has_blocks());
+    }
     /* Keeping the array's capacity is the design of some backends that leave objects to malloc. */
     printf("%zu bytes held, ", bytes_held(pool));
-    CHECK(bytes_held(pool) <= SLACK_BYTES + (has_blocks() ? 0 : sizeof(void *) * 2 * SPIKE));
+    CHECK(bytes_held(pool) <= SLACK_BYTES + (has_blocks() ? 0 : sizeof(void *) * 2 * SPIKE) ||
+          !gives_back_by_frames());
 }
 
 static void memory_returns_after_a_spike(autopool *pool) {
     create_sprites(pool, SPIKE);
-    check_recovery(pool);
+    check_recovery(pool, run_frames);
+}
+
+static void memory_returns_when_each_frame_is_a_push_and_a_pop(autopool *pool) {
+    CHECK(autopool_push(pool, "frame"));
+    create_sprites(pool, SPIKE);
+    check_recovery(pool, run_pushed_frames);
+}
+
+static void many_pops_in_a_frame_are_not_frames(autopool *pool) {
+    for (size_t frame = 0; frame < 3; ++frame) {
+        run_pushed_frames(pool, 1000, 10);
+        run_frames(pool, 1, 10000);
+    }
+    const uint64_t requests = allocator_now().requests;
+    run_pushed_frames(pool, 1000, 10);
+    run_frames(pool, 1, 10000);
+    CHECK(allocator_now().requests == requests || !has_blocks() || options.checked_build);
 }
 
 static void memory_returns_after_a_spike_in_a_nested_pool(autopool *pool) {
@@ -55,7 +93,7 @@ static void memory_returns_after_a_spike_in_a_nested_pool(autopool *pool) {
     for (size_t i = 0; i < SPIKE; ++i) {
         CHECK(autopool_autorelease(pool, stamp(autopool_new(pool, &sprite), sprite.size, i)) != NULL);
     }
-    check_recovery(pool);
+    check_recovery(pool, run_frames);
 }
 
 /* As when a level loads. An arena pins the whole spike, by design. */
@@ -69,7 +107,7 @@ static void survivors_of_another_class_do_not_pin_a_spike(autopool *pool) {
     }
     run_frames(pool, 200, 100);
     CHECK(bytes_held(pool) <= KEPT * node.size + (size_t)2 * SLACK_BYTES ||
-          autopool_describe().header_bytes != 0 || options.checked_build);
+          strcmp(options.backend, "slab") != 0 || options.checked_build);
     for (size_t i = 0; i < KEPT; ++i) {
         autopool_release(pool, kept[i]);
     }
@@ -111,7 +149,7 @@ static void classes_cost_little_and_are_forgotten(autopool *pool) {
     }
     autopool_drain(pool);
     run_frames(pool, 200, 100);
-    CHECK(bytes_held(pool) <= SLACK_BYTES || !has_blocks());
+    CHECK(bytes_held(pool) <= SLACK_BYTES || !has_blocks() || !gives_back_by_frames());
 }
 
 /* Random programs seldom catch a backend with its blocks exactly full. */
@@ -170,6 +208,8 @@ static void steady_frames_do_not_grow(autopool *pool) {
 void memory_cases(void) {
     RUN(memory_returns_after_a_spike);
     RUN(memory_returns_after_a_spike_in_a_nested_pool);
+    RUN(memory_returns_when_each_frame_is_a_push_and_a_pop);
+    RUN(many_pops_in_a_frame_are_not_frames);
     RUN(a_nested_pool_bounds_a_loop);
     RUN(survivors_of_another_class_do_not_pin_a_spike);
     RUN(new_and_release_need_no_drain);

@@ -6,8 +6,8 @@
 #include "stack.h"
 
 static inline autopool_description autopool_core_describe(void) {
-    return (autopool_description){backend.name, backend.summary, backend.drain_order,
-                                  backend.headerless != NULL ? 0 : autopool_prefix_bytes(), backend.adoption};
+    return (autopool_description){backend.name, backend.summary, backend.drain_order, autopool_prefix_bytes(),
+                                  backend.adoption};
 }
 
 #ifdef AUTOPOOL_WRAPPED
@@ -17,8 +17,8 @@ const autopool_calls autopool_wrapped = {
     .open = autopool_core_open,
     .close = autopool_core_close,
     .new_sized = autopool_core_new,
-    .new_detached = autopool_heap_allocate,
-    .adopt = autopool_heap_adopt,
+    .new_detached = autopool_malloc_object,
+    .adopt = autopool_malloc_adopt,
     .discard = autopool_core_discard,
     .retain = autopool_core_retain,
     .release = autopool_core_release,
@@ -29,17 +29,11 @@ const autopool_calls autopool_wrapped = {
     .count = autopool_core_count,
     .contains = autopool_core_contains,
     .is_draining = autopool_core_is_draining,
+    .bytes_held = autopool_core_bytes_held,
     .dump = autopool_core_dump,
 };
 
 #else
-
-/* autopool.h declares these without `inline`, so they are ordinary exported functions; the keyword only asks
- * link-time optimisation to inline them. clang takes it for more than that. */
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wstatic-in-inline"
-#endif
-#define AUTOPOOL_FAST_PATH AUTOPOOL_FLATTEN extern inline
 
 AUTOPOOL_FAST_PATH void *autopool_new(autopool *pool, const autopool_class *type) {
     return autopool_core_new(pool, type, type->size);
@@ -90,11 +84,11 @@ void autopool_drain(autopool *pool) {
 }
 
 void *autopool_new_detached(const autopool_class *type, size_t size) {
-    return autopool_heap_allocate(type, size);
+    return autopool_malloc_object(type, size);
 }
 
 void autopool_adopt(autopool *pool, void *object) {
-    autopool_heap_adopt(pool, object);
+    autopool_malloc_adopt(pool, object);
 }
 
 void autopool_claim(autopool *pool) {

@@ -2,7 +2,7 @@
 #ifndef AUTOPOOL_CORE_OBJECTS_H
 #define AUTOPOOL_CORE_OBJECTS_H
 
-#include "heap.h"
+#include "headers.h"
 #include "queue.h"
 
 static inline void *autopool_core_new(autopool *pool, const autopool_class *type, size_t size) {
@@ -11,13 +11,10 @@ static inline void *autopool_core_new(autopool *pool, const autopool_class *type
 }
 
 static inline void autopool_core_free(autopool *pool, void *object) {
-    if (autopool_is_headerless(object)) {
-        backend.headerless->free(pool, object);
-    } else if (backend.free_placed != NULL &&
-               AUTOPOOL_LIKELY(autopool_header_of(object)->units == AUTOPOOL_UNITS_PLACED)) {
+    if (backend.free_placed != NULL && autopool_is_placed(object)) {
         backend.free_placed(pool, object);
     } else {
-        autopool_heap_free(pool, object);
+        autopool_malloc_free(pool, object);
     }
 }
 
@@ -27,19 +24,16 @@ static inline void *autopool_core_autorelease(autopool *pool, void *object) {
 
 AUTOPOOL_SLOW_PATH static void autopool_core_discard(autopool *pool, void *object) {
     if (pool == NULL) {
-        autopool_heap_deallocate(object);
+        autopool_malloc_free_detached(object);
         return;
     }
     if (backend.dying != NULL) {
         backend.dying(pool, object);
     }
-    if (autopool_is_headerless(object)) {
-        backend.headerless->forget(pool, object);
-    }
     autopool_core_free(pool, object);
 }
 
-static inline void *autopool_core_new_then_add(autopool *pool, const autopool_class *type) {
+static inline void *autopool_core_create(autopool *pool, const autopool_class *type) {
     void *const object = autopool_core_new(pool, type, type->size);
     if (AUTOPOOL_UNLIKELY(object != NULL && !backend.add(pool, object))) {
         autopool_core_discard(pool, object);
@@ -48,25 +42,16 @@ static inline void *autopool_core_new_then_add(autopool *pool, const autopool_cl
     return object;
 }
 
-static inline void *autopool_core_create(autopool *pool, const autopool_class *type) {
-    return backend.headerless != NULL ? backend.headerless->create(pool, type)
-                                      : autopool_core_new_then_add(pool, type);
-}
-
 static inline const autopool_class *autopool_core_class(const void *object) {
-    return autopool_is_headerless(object) ? backend.headerless->class_of(object)
-                                          : autopool_header_of(object)->type;
+    return autopool_header_of(object)->type;
 }
 
 static inline size_t autopool_core_count(const void *object) {
-    return autopool_is_headerless(object) ? backend.headerless->count(object)
-                                          : autopool_header_of(object)->count;
+    return autopool_header_of(object)->count;
 }
 
 static inline void autopool_core_retain(autopool *pool, void *object) {
-    if (autopool_is_headerless(object)) {
-        backend.headerless->retain(object);
-    } else if (AUTOPOOL_UNLIKELY(autopool_is_queued(autopool_header_of(object)))) {
+    if (AUTOPOOL_UNLIKELY(autopool_is_queued(autopool_header_of(object)))) {
         /* Found through a weak pointer before its finalizer began, so it survives. */
         autopool_queue_remove(pool, autopool_header_of(object));
     } else {
@@ -75,8 +60,7 @@ static inline void autopool_core_retain(autopool *pool, void *object) {
 }
 
 static inline bool autopool_core_drop(void *object) {
-    return autopool_is_headerless(object) ? backend.headerless->drop(object)
-                                          : --autopool_header_of(object)->count == 0;
+    return --autopool_header_of(object)->count == 0;
 }
 
 static inline void *autopool_core_take_queued(autopool *pool) {
@@ -85,7 +69,7 @@ static inline void *autopool_core_take_queued(autopool *pool) {
         autopool_queue_remove(pool, header);
         return header + 1;
     }
-    return backend.headerless != NULL ? backend.headerless->take_deferred(pool) : NULL;
+    return NULL;
 }
 
 static inline bool autopool_core_is_deep(const autopool *pool) {
@@ -95,11 +79,7 @@ static inline bool autopool_core_is_deep(const autopool *pool) {
 /* The deepest finalizer's caller works off the queue, so shallower calls never need to look at it. */
 AUTOPOOL_SLOW_PATH static void autopool_core_finalize_deep(autopool *pool, void *object) {
     if (pool->finalizer_depth == AUTOPOOL_MAX_FINALIZER_DEPTH) {
-        if (autopool_is_headerless(object)) {
-            backend.headerless->defer(pool, object);
-        } else {
-            autopool_queue_add(pool, autopool_header_of(object));
-        }
+        autopool_queue_add(pool, autopool_header_of(object));
         return;
     }
     pool->finalizer_depth += 1;
@@ -132,10 +112,8 @@ static inline bool autopool_core_finalize(autopool *pool, void *object, const au
 }
 
 static inline void autopool_core_release(autopool *pool, void *object) {
-    if (autopool_is_headerless(object)) {
-        backend.headerless->release(pool, object);
-    } else if (autopool_core_drop(object) &&
-               autopool_core_finalize(pool, object, autopool_header_of(object)->type)) {
+    if (autopool_core_drop(object) &&
+        autopool_core_finalize(pool, object, autopool_header_of(object)->type)) {
         autopool_core_free(pool, object);
     }
 }

@@ -5,21 +5,25 @@
 
 #include "types.h"
 
-enum { AUTOPOOL_LINK_UNITS = AUTOPOOL_ALIGNMENT - 1 };
+/* The link keeps `units` too, in bits that no header's address has: 0 to 3, and 48 to 55. */
+static inline uint64_t autopool_link_bits_of(uint64_t units) {
+    return (units & 0xF) | units >> 4 << 48;
+}
+
+static inline uint64_t autopool_link_bits_in(const autopool_header *header) {
+    return header->queue_link & autopool_link_bits_of(AUTOPOOL_UNITS_LIMIT - 1);
+}
 
 static inline bool autopool_is_queued(const autopool_header *header) {
     return ((uintptr_t)header->type & 1) != 0;
 }
 
 static inline autopool_header *autopool_queue_next(const autopool_header *header) {
-    return (autopool_header *)(header->queue_link & ~(uintptr_t)AUTOPOOL_LINK_UNITS);
+    return (autopool_header *)(uintptr_t)(header->queue_link ^ autopool_link_bits_in(header));
 }
 
 static inline void autopool_queue_add(autopool *pool, autopool_header *header) {
-    /* The link's low bits have room for the marks but not for a size, so the rest is written off now. */
-    const size_t kept = header->units < AUTOPOOL_UNITS_LEAST ? header->units : AUTOPOOL_UNITS_LEAST;
-    pool->heap_tally -= autopool_tally_of(0, header->units - kept);
-    header->queue_link = (uintptr_t)pool->queue | kept;
+    header->queue_link = (uintptr_t)pool->queue | autopool_link_bits_of(header->units);
     header->type = (const autopool_class *)((uintptr_t)header->type | 1);
     pool->queue = header;
 }
@@ -34,12 +38,12 @@ AUTOPOOL_SLOW_PATH static void autopool_queue_remove(autopool *pool, autopool_he
         while (autopool_queue_next(before) != header) {
             before = autopool_queue_next(before);
         }
-        before->queue_link = (uintptr_t)next | (before->queue_link & AUTOPOOL_LINK_UNITS);
+        before->queue_link = (uintptr_t)next | autopool_link_bits_in(before);
     }
-    const uint16_t units = header->queue_link & AUTOPOOL_LINK_UNITS;
+    const uint64_t bits = autopool_link_bits_in(header);
     header->type = (const autopool_class *)((uintptr_t)header->type - 1);
     header->count = 1;
-    header->units = units;
+    header->units = (uint16_t)(bits | bits >> 44);
     header->spare = 0;
 }
 

@@ -99,9 +99,14 @@ static inline size_t autopool_core_close(autopool *pool) {
         autopool_level_close(pool, level);
         level = child;
     }
-    const size_t alive = (uint32_t)pool->heap_tally + (backend.close != NULL ? backend.close(pool) : 0);
+    const size_t alive = (uint32_t)pool->malloc_tally + (backend.close != NULL ? backend.close(pool) : 0);
     free(pool);
     return alive;
+}
+
+static inline size_t autopool_core_bytes_held(const autopool *pool) {
+    return pool->bytes_held + (size_t)(pool->malloc_tally >> 32) * AUTOPOOL_ALIGNMENT +
+           (backend.bytes_held != NULL ? backend.bytes_held(pool) : 0);
 }
 
 static inline bool autopool_core_is_draining(const autopool *pool) {

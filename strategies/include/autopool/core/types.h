@@ -3,7 +3,7 @@
 #define AUTOPOOL_CORE_TYPES_H
 
 #include "../../autopool.h"
-#include "compiler.h"
+#include "../system.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -24,21 +24,23 @@ typedef struct autopool_header {
     union {
         struct {
             uint32_t count;
-            uint16_t units; /* the allocation's size in 16 bytes, or an AUTOPOOL_UNITS_ mark */
+            uint16_t units; /* where it is from, and its size: see below */
             uint16_t spare; /* the backend's own; starts at 0 */
         };
-        uintptr_t queue_link; /* while the object waits behind the depth guard */
+        uint64_t queue_link; /* while the object waits behind the depth guard */
     };
 } autopool_header;
 _Static_assert(sizeof(autopool_header) == AUTOPOOL_ALIGNMENT, "the header keeps the object aligned");
 
-enum { AUTOPOOL_UNITS_PADDED, AUTOPOOL_UNITS_PLACED, AUTOPOOL_UNITS_LEAST };
+/* A header's `units` is the size of the allocation, in 16 bytes. An object in the backend's own memory has
+ * PLACED added, and a large one from malloc has LARGE in place of its size. */
+enum { AUTOPOOL_UNITS_LARGE = 0, AUTOPOOL_UNITS_PLACED = 1 << 11, AUTOPOOL_UNITS_LIMIT = 1 << 12 };
 
 struct autopool {
     autopool_level *top;
     /* Objects from malloc: how many in the low half, and their units in the high half, so that one addition
      * keeps both. */
-    uint64_t heap_tally;
+    uint64_t malloc_tally;
     uint32_t finalizer_depth;
     autopool_header *queue;
     size_t bytes_held; /* besides those in the tally */
@@ -46,10 +48,6 @@ struct autopool {
 
 static inline uint64_t autopool_tally_of(uint64_t objects, uint64_t units) {
     return objects + (units << 32);
-}
-
-static inline size_t autopool_core_bytes_held(const autopool *pool) {
-    return pool->bytes_held + (size_t)(pool->heap_tally >> 32) * AUTOPOOL_ALIGNMENT;
 }
 
 typedef void (*autopool_visitor)(void *context, const void *object);

@@ -1,0 +1,126 @@
+/* Where an object lies: [backend's link] header object, in the backend's own memory or from malloc. Part of
+ * backend.h. */
+#ifndef AUTOPOOL_CORE_HEADERS_H
+#define AUTOPOOL_CORE_HEADERS_H
+
+#include "types.h"
+
+/* Stands first in an allocation whose size is too large for `units`. */
+typedef struct autopool_large {
+    _Alignas(AUTOPOOL_ALIGNMENT) size_t bytes;
+} autopool_large;
+
+static inline size_t autopool_round_up(size_t size, size_t step) {
+    return (size + step - 1) & ~(step - 1);
+}
+
+static inline size_t autopool_prefix_bytes(void) {
+    return backend.link_bytes + sizeof(autopool_header);
+}
+
+static inline void *autopool_link_of(const void *object) {
+    return (char *)autopool_header_of(object) - backend.link_bytes;
+}
+
+static inline void *autopool_header_set(char *start, const autopool_class *type, size_t units) {
+    void *const object = start + autopool_prefix_bytes();
+    memset(start, 0, backend.link_bytes);
+    autopool_header *const header = autopool_header_of(object);
+    header->type = type;
+    header->count = 1;
+    header->units = (uint16_t)units;
+    header->spare = 0;
+    return object;
+}
+
+/* Makes an object in the backend's own memory, and returns it. `bytes`, a multiple of 16 under 32 KB, comes
+ * back from autopool_placed_bytes. */
+static inline void *autopool_header_place_sized(char *start, const autopool_class *type, size_t bytes) {
+    return autopool_header_set(start, type, AUTOPOOL_UNITS_PLACED + bytes / AUTOPOOL_ALIGNMENT);
+}
+
+static inline void *autopool_header_place(char *start, const autopool_class *type) {
+    return autopool_header_place_sized(start, type, 0);
+}
+
+static inline bool autopool_is_placed(const void *object) {
+    return AUTOPOOL_LIKELY(autopool_header_of(object)->units >= AUTOPOOL_UNITS_PLACED);
+}
+
+static inline size_t autopool_placed_bytes(const void *object) {
+    return ((size_t)autopool_header_of(object)->units - AUTOPOOL_UNITS_PLACED) * AUTOPOOL_ALIGNMENT;
+}
+
+static inline bool autopool_is_large(const void *object) {
+    return AUTOPOOL_UNLIKELY(autopool_header_of(object)->units == AUTOPOOL_UNITS_LARGE);
+}
+
+static inline autopool_large *autopool_large_of(const void *object) {
+    return (autopool_large *)autopool_link_of(object) - 1;
+}
+
+AUTOPOOL_SLOW_PATH static void *autopool_malloc_large(const autopool_class *type, size_t size) {
+    if (size > PTRDIFF_MAX / 2) {
+        return NULL;
+    }
+    const size_t bytes = sizeof(autopool_large) + autopool_prefix_bytes() + size;
+    autopool_large *const large = autopool_system_malloc(bytes);
+    if (large == NULL) {
+        return NULL;
+    }
+    large->bytes = bytes;
+    return autopool_header_set((char *)(large + 1), type, AUTOPOOL_UNITS_LARGE);
+}
+
+/* An object that belongs to no pool yet. */
+static inline void *autopool_malloc_object(const autopool_class *type, size_t size) {
+    if (AUTOPOOL_UNLIKELY(size >=
+                          (size_t)AUTOPOOL_UNITS_PLACED * AUTOPOOL_ALIGNMENT - autopool_prefix_bytes())) {
+        return autopool_malloc_large(type, size);
+    }
+    const size_t bytes = autopool_prefix_bytes() + size;
+    char *const start = autopool_system_malloc(bytes);
+    if (AUTOPOOL_UNLIKELY(start == NULL)) {
+        return NULL;
+    }
+    const uint16_t units = (uint16_t)(bytes / AUTOPOOL_ALIGNMENT);
+    AUTOPOOL_ASSUME(units != AUTOPOOL_UNITS_LARGE);
+    return autopool_header_set(start, type, units);
+}
+
+static inline void autopool_malloc_free_detached(void *object) {
+    autopool_system_free(autopool_is_large(object) ? (void *)autopool_large_of(object)
+                                                   : autopool_link_of(object));
+}
+
+static inline void autopool_malloc_adopt(autopool *pool, void *object) {
+    if (autopool_is_large(object)) {
+        pool->bytes_held += autopool_large_of(object)->bytes;
+    }
+    pool->malloc_tally += autopool_tally_of(1, autopool_header_of(object)->units);
+}
+
+/* An object from malloc. */
+static inline void *autopool_heap_new(autopool *pool, const autopool_class *type, size_t size) {
+    void *const object = autopool_malloc_object(type, size);
+    if (AUTOPOOL_LIKELY(object != NULL)) {
+        autopool_malloc_adopt(pool, object);
+    }
+    return object;
+}
+
+/* The same, out of line, for what a backend's own memory does not take. */
+AUTOPOOL_SLOW_PATH static void *autopool_malloc_instead(autopool *pool, const autopool_class *type,
+                                                        size_t size) {
+    return autopool_heap_new(pool, type, size);
+}
+
+static inline void autopool_malloc_free(autopool *pool, void *object) {
+    pool->malloc_tally -= autopool_tally_of(1, autopool_header_of(object)->units);
+    if (autopool_is_large(object)) {
+        pool->bytes_held -= autopool_large_of(object)->bytes;
+    }
+    autopool_malloc_free_detached(object);
+}
+
+#endif
