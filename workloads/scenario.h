@@ -31,16 +31,13 @@ static inline void scenario_prepare(const scenario *played, autopool *pool, uint
     }
 }
 
-/* Plays it all, untimed, and returns how many objects were alive at close. `frame`, unless NULL, follows
- * along. */
-static inline size_t scenario_play(const scenario *played, uint32_t *frame) {
-    uint32_t own_frame = 0;
-    frame = frame != NULL ? frame : &own_frame;
+/* Plays it all, untimed, and returns how many objects were alive at close. */
+static inline size_t scenario_play(const scenario *played) {
     played->start();
     autopool *const pool = or_exit(autopool_open());
-    for (*frame = 0; *frame < played->warmup_frames + played->frames; ++*frame) {
-        scenario_prepare(played, pool, *frame);
-        played->update(pool, *frame);
+    for (uint32_t frame = 0; frame < played->warmup_frames + played->frames; ++frame) {
+        scenario_prepare(played, pool, frame);
+        played->update(pool, frame);
         autopool_drain(pool);
     }
     played->finish(pool);

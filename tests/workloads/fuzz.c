@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         loaded.warmup_frames = 0;
         loaded.frames = PLAYED_FRAMES;
         const scenario *const played = synthetic_scenario(&loaded, 1);
-        if (scenario_play(played, NULL) != 0) {
+        if (scenario_play(played) != 0) {
             abort();
         }
     }

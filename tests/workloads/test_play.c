@@ -98,7 +98,7 @@ static void every_key_at_once_is_no_misuse(void **state) {
     workload loaded;
     problem why;
     assert_true(workload_load(&loaded, "format-1.ini", NULL, 0, &why));
-    assert_int_equal(scenario_play(synthetic_scenario(&loaded, 1), NULL), 0);
+    assert_int_equal(scenario_play(synthetic_scenario(&loaded, 1)), 0);
     workload_free(&loaded);
 }
 

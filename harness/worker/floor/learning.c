@@ -1,4 +1,4 @@
-/* Plays a scenario on an ordinary pool: once to learn which objects outlive their frame, and once more to
+/* Plays a scenario on an ordinary pool: once to learn how long each object lives, and once more to
  * give each a slot and note where it dies. */
 #include "harness/worker/floor/slots.h"
 #include "harness/worker/floor/steps.h"
@@ -12,15 +12,13 @@ typedef enum pass { PASS_NONE, PASS_LIFETIMES, PASS_STEPS } pass;
 typedef struct object_record {
     _Alignas(AUTOPOOL_ALIGNMENT) const autopool_class *type;
     size_t serial;
-    uint32_t birth_frame;
     floor_slot slot;
 } object_record;
 
 static struct {
     pass pass;
-    uint32_t frame;
     size_t made;
-    mapped survives; /* a bool for each object */
+    mapped lifetimes; /* a uint32_t for each object: how many were made while it lived */
     mapped steps;
 } learning;
 
@@ -34,7 +32,9 @@ static floor_step step_of(floor_slot slot) {
 
 static void note_death(const object_record *dead) {
     if (learning.pass == PASS_LIFETIMES) {
-        ((bool *)learning.survives.data)[dead->serial] = dead->birth_frame != learning.frame;
+        const size_t lifetime = learning.made - dead->serial;
+        ((uint32_t *)learning.lifetimes.data)[dead->serial] =
+            lifetime < UINT32_MAX ? (uint32_t)lifetime : UINT32_MAX;
     } else if (learning.pass == PASS_STEPS) {
         slots_free(dead->slot);
     }
@@ -54,12 +54,12 @@ static void finalize(autopool *pool, void *inner) {
 void *learning_new(autopool *pool, const autopool_class *type, size_t size) {
     static const autopool_class inner_class = {.name = "record", .finalize = finalize};
     object_record *const made = or_exit(autopool_wrapped.new_sized(pool, &inner_class, sizeof *made + size));
-    *made = (object_record){.type = type, .serial = learning.made++, .birth_frame = learning.frame};
+    *made = (object_record){.type = type, .serial = learning.made++};
     if (learning.pass == PASS_LIFETIMES) {
-        or_exit(mapped_extend(&learning.survives, sizeof(bool)));
+        or_exit(mapped_extend(&learning.lifetimes, sizeof(uint32_t)));
     } else if (learning.pass == PASS_STEPS) {
         made->slot =
-            slots_take(OBJECT_HEADER_BYTES + size, ((const bool *)learning.survives.data)[made->serial]);
+            slots_take(OBJECT_HEADER_BYTES + size, ((const uint32_t *)learning.lifetimes.data)[made->serial]);
         add_step(step_of(made->slot));
     }
     return made + 1;
@@ -83,7 +83,7 @@ void learning_discard(autopool *pool, void *object) {
 static void play(const scenario *played, pass which) {
     learning.pass = which;
     learning.made = 0;
-    scenario_play(played, &learning.frame);
+    scenario_play(played);
 }
 
 bool learning_write_steps(const void *played, mapped *result, problem *why) {
@@ -92,7 +92,7 @@ bool learning_write_steps(const void *played, mapped *result, problem *why) {
     play(played, PASS_STEPS);
     or_exit(mapped_extend(&learning.steps, FLOOR_LOOKAHEAD * sizeof(floor_step)));
     *result = learning.steps;
-    ((floor_steps *)result->data)->memory_bytes = slots_region_bytes();
-    return (uint64_t)slots_region_bytes() / AUTOPOOL_ALIGNMENT < UINT32_MAX ||
+    ((floor_steps *)result->data)->memory_bytes = slots_memory_bytes();
+    return (uint64_t)slots_memory_bytes() / AUTOPOOL_ALIGNMENT < UINT32_MAX ||
            problem_set(why, "the floor plays at most 64 GB of live objects");
 }

@@ -1,71 +1,96 @@
 #include "harness/worker/floor/slots.h"
 
-#include "workloads/object.h"
 #include "workloads/support/mapped.h"
 #include "workloads/support/problem.h"
 
 #include <autopool.h>
 #include <stdlib.h>
 
-enum { RUN_SLOTS = 64, RUN_BYTES = 128 << 10, BUCKETS = 4096 };
+/* A block has the least size, or that times a power of two. */
+enum { LEAST_BLOCK_BYTES = 64 << 10, BLOCK_SIZES = 32, LIFETIME_GROUPS = 17 };
 
-typedef struct slot_run {
-    uint64_t free;
+typedef struct slot_block {
     size_t offset;
-} slot_run;
+    size_t used_bytes;
+    size_t alive;
+    size_t number; /* among the blocks of its size */
+    unsigned size_number;
+    bool is_open; /* new objects still go into it */
+} slot_block;
 
-typedef struct slot_bin {
-    struct slot_bin *next; /* in its bucket */
-    size_t key;
-    mapped runs;
-    size_t first_open; /* no run before this has a free slot */
-} slot_bin;
+typedef struct block_list {
+    mapped blocks;      /* pointers, by address */
+    size_t first_empty; /* none before this is empty and closed */
+    slot_block *open[LIFETIME_GROUPS];
+} block_list;
 
-static slot_bin *buckets[BUCKETS];
-static size_t region_bytes;
+static struct {
+    block_list by_size[BLOCK_SIZES];
+    size_t memory_bytes;
+} layout;
 
-static slot_bin *bin_for(size_t key) {
-    slot_bin **link = &buckets[key % BUCKETS];
-    while (*link != NULL && (*link)->key != key) {
-        link = &(*link)->next;
-    }
-    if (*link == NULL) {
-        *link = or_exit(calloc(1, sizeof **link));
-        (*link)->key = key;
-    }
-    return *link;
+static size_t block_bytes(unsigned size_number) {
+    return (size_t)LEAST_BLOCK_BYTES << size_number;
 }
 
-static void add_run(slot_bin *bin, size_t stride) {
-    const size_t slots = RUN_BYTES / stride < RUN_SLOTS ? RUN_BYTES / stride + 1 : RUN_SLOTS;
-    *(slot_run *)or_exit(mapped_extend(&bin->runs, sizeof(slot_run))) =
-        (slot_run){UINT64_MAX >> (RUN_SLOTS - slots), region_bytes};
-    region_bytes += (slots * stride + CACHE_LINE_BYTES - 1) / CACHE_LINE_BYTES * CACHE_LINE_BYTES;
+/* Lifetimes in one group are within a factor of four. */
+static unsigned group_of(uint32_t lifetime) {
+    unsigned group = 0;
+    for (; lifetime != 0; lifetime /= 4) {
+        group += 1;
+    }
+    return group;
 }
 
-floor_slot slots_take(size_t size, bool survives) {
-    const size_t units = size != 0 ? (size + AUTOPOOL_ALIGNMENT - 1) / AUTOPOOL_ALIGNMENT : 1;
-    slot_bin *const bin = bin_for(2 * units + survives);
-    for (;; bin->first_open += 1) {
-        if (bin->first_open == bin->runs.bytes / sizeof(slot_run)) {
-            add_run(bin, units * AUTOPOOL_ALIGNMENT);
+/* The lowest empty one, so that addresses rise from block to block as they do within one. */
+static slot_block *open_block(unsigned size_number) {
+    block_list *const list = &layout.by_size[size_number];
+    for (;; list->first_empty += 1) {
+        if (list->first_empty == list->blocks.bytes / sizeof(void *)) {
+            slot_block *const added = or_exit(malloc(sizeof *added));
+            *added = (slot_block){
+                .offset = layout.memory_bytes, .number = list->first_empty, .size_number = size_number};
+            *(void **)or_exit(mapped_extend(&list->blocks, sizeof(void *))) = added;
+            layout.memory_bytes += block_bytes(size_number);
         }
-        slot_run *const run = (slot_run *)bin->runs.data + bin->first_open;
-        if (run->free != 0) {
-            const size_t index = (size_t)__builtin_ctzll(run->free);
-            run->free &= run->free - 1;
-            return (floor_slot){bin, bin->first_open * RUN_SLOTS + index,
-                                run->offset + index * units * AUTOPOOL_ALIGNMENT};
+        slot_block *const block = ((void **)list->blocks.data)[list->first_empty];
+        if (!block->is_open && block->alive == 0) {
+            block->is_open = true;
+            return block;
         }
     }
+}
+
+floor_slot slots_take(size_t bytes, uint32_t lifetime) {
+    const size_t aligned = (bytes + AUTOPOOL_ALIGNMENT - 1) / AUTOPOOL_ALIGNMENT * AUTOPOOL_ALIGNMENT;
+    unsigned size_number = 0;
+    while (block_bytes(size_number) < aligned) {
+        size_number += 1;
+    }
+    slot_block **const open = &layout.by_size[size_number].open[group_of(lifetime)];
+    if (*open != NULL && (*open)->used_bytes + aligned > block_bytes(size_number)) {
+        (*open)->is_open = false;
+        *open = NULL;
+    }
+    slot_block *const block = *open != NULL ? *open : (*open = open_block(size_number));
+    const floor_slot slot = {block, block->offset + block->used_bytes};
+    block->used_bytes += aligned;
+    block->alive += 1;
+    return slot;
 }
 
 void slots_free(floor_slot slot) {
-    const size_t run = slot.number / RUN_SLOTS;
-    ((slot_run *)slot.bin->runs.data)[run].free |= UINT64_C(1) << slot.number % RUN_SLOTS;
-    slot.bin->first_open = run < slot.bin->first_open ? run : slot.bin->first_open;
+    slot_block *const block = slot.block;
+    if (--block->alive != 0) {
+        return;
+    }
+    block->used_bytes = 0;
+    block_list *const list = &layout.by_size[block->size_number];
+    if (!block->is_open && block->number < list->first_empty) {
+        list->first_empty = block->number;
+    }
 }
 
-size_t slots_region_bytes(void) {
-    return region_bytes;
+size_t slots_memory_bytes(void) {
+    return layout.memory_bytes;
 }

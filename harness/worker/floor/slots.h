@@ -1,20 +1,19 @@
-/* The floor's layout: objects of one size and kind lie in runs, and each takes the lowest free slot. */
+/* The floor's layout. Objects that live about equally long lie one after another, in order of arrival, in
+ * blocks that are reused once they are empty. Only foresight allows that without wasting memory. */
 #ifndef HARNESS_WORKER_FLOOR_SLOTS_H
 #define HARNESS_WORKER_FLOOR_SLOTS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 typedef struct floor_slot {
-    struct slot_bin *bin;
-    size_t number;
-    size_t offset; /* in the region */
+    struct slot_block *block;
+    size_t offset; /* in the floor's memory */
 } floor_slot;
 
-/* Survivors of a drain are kept apart from temporaries, as only foresight allows. */
-floor_slot slots_take(size_t size, bool survives);
+/* `lifetime` is how many objects are made while this one lives. */
+floor_slot slots_take(size_t bytes, uint32_t lifetime);
 void slots_free(floor_slot slot);
-size_t slots_region_bytes(void);
+size_t slots_memory_bytes(void);
 
 #endif
