@@ -91,20 +91,26 @@ static void describe_settings(workload *loaded, const workload_setting *settings
 }
 
 static void size_up_trace(workload *loaded) {
-    static const double seconds_per_create = 1e-7, seconds_per_drawn_byte = 2e-11;
+    static const double seconds_per_create = 1e-7, seconds_per_drawn_byte = 2e-11,
+                        seconds_per_visited_byte = 5e-11;
     const trace_facts facts = trace_facts_of(loaded->trace);
     snprintf(loaded->description, sizeof loaded->description, "a trace of %u frames", facts.trace_frames);
     if (loaded->warmup_frames == WORKLOAD_UNBOUNDED) {
         loaded->warmup_frames = facts.warmup_frames;
     }
     if (loaded->frames == WORKLOAD_UNBOUNDED) {
-        loaded->frames = facts.frames;
+        /* A trace that is played once still ends with its last frame, whatever the warm-up. */
+        const bool plays_once = facts.warmup_frames + facts.frames == facts.trace_frames &&
+                                loaded->warmup_frames < facts.trace_frames;
+        loaded->frames = plays_once ? facts.trace_frames - loaded->warmup_frames : facts.frames;
     }
     loaded->has_finalizers = facts.has_finalizers;
     loaded->peak_bytes = (double)facts.peak_live_bytes;
-    loaded->rough_seconds = (double)(loaded->warmup_frames + loaded->frames + facts.trace_frames) *
-                            ((double)facts.creates / facts.trace_frames * seconds_per_create +
-                             (double)loaded->draw_bytes * seconds_per_drawn_byte);
+    loaded->rough_seconds =
+        (double)(loaded->warmup_frames + loaded->frames + facts.trace_frames) *
+        ((double)(facts.creates + facts.mallocs) / facts.trace_frames * seconds_per_create +
+         (double)(facts.visited_bytes + facts.malloc_bytes) / facts.trace_frames * seconds_per_visited_byte +
+         (double)loaded->draw_bytes * seconds_per_drawn_byte);
     loaded->fingerprint = facts.fingerprint;
 }
 

@@ -7,5 +7,6 @@
 exit_status command_list(int argc, char **argv);
 exit_status command_sweep(int argc, char **argv);
 exit_status command_replay(int argc, char **argv);
+exit_status command_inspect(int argc, char **argv);
 
 #endif

@@ -1,7 +1,6 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/result_commands.h"
 #include "workloads/support/text.h"
-#include "workloads/trace/trace.h"
 
 #include <argp.h>
 #include <signal.h>

@@ -132,7 +132,7 @@ static const scenario *scenario_of(const request *asked, const workload *loaded)
     }
     const uint64_t fill = loaded->defaults.fill;
     const trace_options how = {fill < SIZE_MAX ? (size_t)fill : SIZE_MAX, (uint32_t)loaded->warmup_frames,
-                               (uint32_t)loaded->frames, asked->tail != 0 ? skip : refuse};
+                               (uint32_t)loaded->frames, asked->tail != 0 ? skip : refuse, NULL};
     return trace_scenario(loaded->trace, how);
 }
 

@@ -24,7 +24,7 @@ static void refuses_with_the_line(void **state) {
     static const char *const cases[][2] = {
         {"", "the file is empty"},
         {"[workload]\n", ":1: not a trace"},
-        {"# new\nautopool-trace 2\n", ":2: trace version '2'"},
+        {"# new\nautopool-trace 3\n", ":2: trace version '3'"},
         {"\xFF\xFE"
          "a",
          ":1: the file is UTF-16"},

@@ -117,15 +117,17 @@ static void loops_and_leaves_nothing_alive(void **state) {
      * end. */
     trace *const loaded = must_load(PRELUDE "new 1 s\nretain 1\ncreate 2 p\ndrain\npush\nnew 3 p\ndrain\n"
                                             "create 4 s\nfinally 4 create 5 s\nfinally 1 create 6 s\n");
-    const scenario *const played = trace_scenario(loaded, (trace_options){SIZE_MAX, 2, 5, NULL});
+    const scenario *const played =
+        trace_scenario(loaded, (trace_options){.fill = SIZE_MAX, .warmup_frames = 2, .frames = 5});
     const size_t bytes = mapped_total_bytes();
     const play_result first = play_scenario(played);
     assert_int_equal(first.creates, 3 * 3 + 2);
     assert_int_equal(first.alive, 0);
     assert_int_equal(play_scenario(played).checksum, first.checksum);
     assert_int_equal(mapped_total_bytes(), bytes);
-    assert_int_not_equal(play_scenario(trace_scenario(loaded, (trace_options){0, 2, 7, NULL})).checksum,
-                         first.checksum);
+    assert_int_not_equal(
+        play_scenario(trace_scenario(loaded, (trace_options){.warmup_frames = 2, .frames = 7})).checksum,
+        first.checksum);
     assert_int_equal(trace_scenario(loaded, (trace_options){0})->frames, trace_facts_of(loaded).frames);
     trace_free(loaded);
 }
@@ -137,7 +139,8 @@ static void plays_a_trace_without_a_drain_as_one_frame(void **state) {
                                         PRELUDE "create 1 s\ncreate 2 s\nfinally 1 retain 1\n"};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; ++i) {
         trace *const loaded = must_load(texts[i]);
-        const play_result result = play_scenario(trace_scenario(loaded, (trace_options){8, 1, 3, NULL}));
+        const play_result result = play_scenario(
+            trace_scenario(loaded, (trace_options){.fill = 8, .warmup_frames = 1, .frames = 3}));
         assert_int_equal(result.creates, 8);
         assert_int_equal(result.alive, 0);
         trace_free(loaded);

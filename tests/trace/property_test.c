@@ -207,7 +207,7 @@ static void assert_same_events(bool has_plain) {
         assert_string_equal(events, naive.events.text);
     }
     assert_int_equal(
-        play_scenario(trace_scenario(loaded, (trace_options){SIZE_MAX, 1, 20, expect_order_by_history}))
+        play_scenario(trace_scenario(loaded, (trace_options){SIZE_MAX, 1, 20, expect_order_by_history, NULL}))
             .alive,
         0);
     free(events);

@@ -2,6 +2,7 @@
 
 census census_begin(trace *loaded) {
     loaded->facts.creates = loaded->facts.peak_live_bytes = loaded->facts.peak_live_objects = 0;
+    loaded->facts.mallocs = loaded->facts.malloc_bytes = 0;
     for (uint32_t type = 0; type < loaded->classes.count; ++type) {
         classes_at(&loaded->classes, type)->census = (class_census){0};
     }
@@ -11,21 +12,44 @@ census census_begin(trace *loaded) {
     return (census){.loaded = loaded};
 }
 
+static trace_step step_at(const census *self, uint32_t step) {
+    return ((const trace_step *)self->loaded->steps.data)[step];
+}
+
+static void add_live_bytes(census *self, uint64_t bytes, uint32_t step) {
+    trace_facts *const facts = &self->loaded->facts;
+    if ((self->live_bytes += bytes) > facts->peak_live_bytes) {
+        self->peak_step = facts->peak_live_bytes <= LIMIT_LIVE_BYTES ? step : self->peak_step;
+        facts->peak_live_bytes = self->live_bytes;
+    }
+}
+
+void census_malloc(census *self, uint32_t step) {
+    const size_t bytes = step_block_bytes(step_at(self, step));
+    self->loaded->facts.mallocs += 1;
+    self->loaded->facts.malloc_bytes += bytes;
+    add_live_bytes(self, bytes, step);
+}
+
+void census_free(census *self, uint32_t step) {
+    self->live_bytes -= step_block_bytes(step_at(self, step));
+}
+
 void census_birth(census *self, uint32_t step) {
     trace_facts *const facts = &self->loaded->facts;
     trace_class *const type = class_made_by(self->loaded, step);
+    facts->has_finalizers |= !type->is_plain;
+    add_live_bytes(self, type->size, step);
+    if (step_at(self, step).kind == STEP_OLD) {
+        return;
+    }
     type->census.made += 1;
     facts->creates += 1;
-    facts->has_finalizers |= !type->is_plain;
     if (self->frame < facts->trace_frames) {
         ((trace_frame *)self->loaded->frames.data)[self->frame].creates += 1;
     }
     if (++self->live_objects > facts->peak_live_objects) {
         facts->peak_live_objects = self->live_objects;
-    }
-    if ((self->live_bytes += type->size) > facts->peak_live_bytes) {
-        self->peak_step = facts->peak_live_bytes <= LIMIT_LIVE_BYTES ? step : self->peak_step;
-        facts->peak_live_bytes = self->live_bytes;
     }
 }
 
@@ -56,9 +80,14 @@ static void count_survivor(struct survival *survivors, uint32_t frames) {
 
 void census_death(census *self, uint32_t step, uint32_t owner_step) {
     trace_class *const type = class_made_by(self->loaded, step);
-    const trace_step made = ((const trace_step *)self->loaded->steps.data)[step];
+    const trace_step made = step_at(self, step);
+    self->live_bytes -= type->size;
+    if (made.kind == STEP_OLD) {
+        return;
+    }
     const uint32_t born = frame_of(self, step);
-    const bool is_child = owner_step != NO_STEP && frame_of(self, owner_step) == born;
+    const bool is_child = owner_step != NO_STEP && step_at(self, owner_step).kind != STEP_OLD &&
+                          frame_of(self, owner_step) == born;
     if (is_child) {
         class_census *const owner = &class_made_by(self->loaded, owner_step)->census;
         owner->children += 1;
@@ -68,11 +97,13 @@ void census_death(census *self, uint32_t step, uint32_t owner_step) {
     type->census.died += 1;
     type->census.died_as_child += is_child;
     count_survivor(&type->census.survivors[is_child], self->frame - born);
-    self->live_bytes -= type->size;
     self->live_objects -= 1;
 }
 
 void census_alive_at_end(census *self, uint32_t step) {
+    if (step_at(self, step).kind == STEP_OLD) {
+        return;
+    }
     struct survival *const survivors = &class_made_by(self->loaded, step)->census.survivors[0];
     const uint32_t age = self->frame - frame_of(self, step);
     count_survivor(survivors, age);

@@ -25,6 +25,8 @@ void census_birth(census *self, uint32_t step);
 /* `owner_step` made the object whose finalizer is running, or is NO_STEP. */
 void census_death(census *self, uint32_t step, uint32_t owner_step);
 void census_alive_at_end(census *self, uint32_t step);
+void census_malloc(census *self, uint32_t step);
+void census_free(census *self, uint32_t step);
 bool census_is_within_limits(const census *self, problem *why);
 
 #endif

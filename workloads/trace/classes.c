@@ -40,6 +40,38 @@ static trace_class *add(class_table *self, const char *name) {
     return type;
 }
 
+bool classes_index(const class_table *self, const char *name, uint16_t *index, problem *why) {
+    const trace_class *const type = classes_find(self, name);
+    if (type == NULL) {
+        return problem_set(why, "unknown class '%.128s': no 'class' line above declares it", name);
+    }
+    *index = (uint16_t)(type - classes_at(self, 0));
+    return true;
+}
+
+bool classes_parse_bytes(const char *text, uint32_t *bytes, problem *why) {
+    uint64_t size = 0;
+    if (!word_number(text, &size) && !quantity_bytes(text, &size, why)) {
+        return false;
+    }
+    *bytes = (uint32_t)size;
+    return size <= LIMIT_OBJECT_BYTES ||
+           problem_set(why, "%.64s is larger than %d MB, the limit", text, LIMIT_OBJECT_BYTES >> 20);
+}
+
+bool classes_set_visit(class_table *self, char *rest, problem *why) {
+    const char *const name = take_word(&rest);
+    const char *const reads = take_word(&rest);
+    const char *const writes = take_word(&rest);
+    uint16_t index = 0;
+    if (*writes == '\0') {
+        return problem_set(why, "expected 'visit CLASS BYTES_READ BYTES_WRITTEN'");
+    }
+    return expect_no_word(rest, why) && classes_index(self, name, &index, why) &&
+           classes_parse_bytes(reads, &classes_at(self, index)->reads, why) &&
+           classes_parse_bytes(writes, &classes_at(self, index)->writes, why);
+}
+
 bool classes_declare(class_table *self, char *rest, problem *why) {
     const char *const name = take_word(&rest);
     /* The size may be two words, as in "4 KB". */
@@ -51,15 +83,12 @@ bool classes_declare(class_table *self, char *rest, problem *why) {
         }
         used = (size_t)(stpcpy(stpcpy(size_text + used, used != 0 ? " " : ""), word) - size_text);
     }
-    uint64_t size = 0;
+    uint32_t size = 0;
     if (size_text[0] == '\0') {
         return problem_set(why, "expected 'class NAME BYTES', or 'class NAME BYTES plain'");
     }
-    if (!expect_no_word(rest, why) || !quantity_bytes(size_text, &size, why)) {
+    if (!expect_no_word(rest, why) || !classes_parse_bytes(size_text, &size, why)) {
         return false;
-    }
-    if (size > LIMIT_OBJECT_BYTES) {
-        return problem_set(why, "%s is larger than %d MB, the limit", size_text, LIMIT_OBJECT_BYTES >> 20);
     }
     if (strlen(name) > LIMIT_NAME_BYTES) {
         return problem_set(why, "the name is longer than %d bytes, the limit", LIMIT_NAME_BYTES);
@@ -75,7 +104,9 @@ bool classes_declare(class_table *self, char *rest, problem *why) {
     if (type == NULL) {
         return problem_set(why, "out of memory");
     }
-    type->size = (uint32_t)size;
+    type->size = size;
+    type->reads = size / 2;
+    type->writes = size / 8;
     type->is_plain = *word != '\0';
     return true;
 }

@@ -1,47 +1,10 @@
 /* poolbench inspect */
 #include "workloads/trace/approximate.h"
 
-#include <argp.h>
 #include <inttypes.h>
-
-typedef struct inspect_options {
-    const char *trace_path;
-    const char *workload_path;
-} inspect_options;
+#include <stdio.h>
 
 enum { MOST_LISTED_CLASSES = 30 };
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): argp sets the signature. */
-static error_t take_option(int key, char *argument, struct argp_state *state) {
-    inspect_options *const options = state->input;
-    if (key == 'w') {
-        options->workload_path = argument;
-    } else if (key == ARGP_KEY_ARG && options->trace_path == NULL) {
-        options->trace_path = argument;
-    } else if (key == ARGP_KEY_NO_ARGS) {
-        argp_error(state, "name a trace file");
-    } else {
-        return ARGP_ERR_UNKNOWN;
-    }
-    return 0;
-}
-
-static const struct argp_option option_table[] = {
-    {"write-workload", 'w', "FILE", 0, "Write a workload that approximates the trace. FILE must not exist.",
-     0},
-    {0},
-};
-
-static const struct argp option_parser = {
-    .options = option_table,
-    .parser = take_option,
-    .args_doc = "TRACE",
-    .doc = "Check a trace, and summarise what it creates and how long that lives.\v"
-           "Examples:\n"
-           "  poolbench inspect game.trace.gz\n"
-           "  poolbench inspect game.trace --write-workload game.ini\n"
-           "  poolbench sweep --workload game.ini --vary creates_per_frame=500,5000",
-};
 
 static void print_totals(const trace *loaded, const trace_profile *profile) {
     const trace_facts *const facts = &loaded->facts;
@@ -68,6 +31,16 @@ static void print_totals(const trace *loaded, const trace_profile *profile) {
     printf("alive at most      %" PRIu64 " objects, %.2f MB\n", facts->peak_live_objects,
            (double)facts->peak_live_bytes / (1 << 20));
     printf("retains            %u\n", loaded->counts[STEP_RETAIN]);
+    if (facts->mallocs != 0) {
+        printf("other allocations  %.1f per frame, of %.0f bytes on average\n",
+               (double)facts->mallocs / frames, (double)facts->malloc_bytes / (double)facts->mallocs);
+    } else {
+        puts("other allocations  none in the trace, so a sweep understates what another allocator changes");
+    }
+    if (loaded->counts[STEP_OLD] != 0) {
+        printf("older objects      %u were made before the trace begins, and are not visited\n",
+               loaded->counts[STEP_OLD]);
+    }
     printf("nested pools       %u\n", loaded->counts[STEP_PUSH]);
 }
 
@@ -96,15 +69,10 @@ static void print_classes(const trace *loaded, const trace_profile *profile) {
     puts("\nlifetime: the survivors' mean, in frames. at end: still alive after the last line.");
 }
 
-exit_status command_inspect(int argc, char **argv) {
-    inspect_options options = {0};
-    argp_err_exit_status = STATUS_BAD_INPUT;
-    argp_parse(&option_parser, argc, argv, 0, NULL, &options);
-
-    problem why;
-    trace *const loaded = trace_load(options.trace_path, &why);
+bool trace_inspect(const char *path, const char *workload_path, problem *why) {
+    trace *const loaded = trace_load(path, why);
     if (loaded == NULL) {
-        return problem_print(&why, STATUS_BAD_INPUT);
+        return false;
     }
     if (loaded->facts.note != NULL) {
         problem_print(&loaded->note, STATUS_DONE);
@@ -113,15 +81,11 @@ exit_status command_inspect(int argc, char **argv) {
     print_totals(loaded, &profile);
     print_classes(loaded, &profile);
 
-    exit_status status = STATUS_DONE;
-    if (options.workload_path != NULL) {
-        if (trace_write_workload(loaded, &profile, options.workload_path, &why)) {
-            printf("Wrote %s\n", options.workload_path);
-        } else {
-            status = problem_print(&why, STATUS_BAD_INPUT);
-        }
+    const bool done = workload_path == NULL || trace_write_workload(loaded, &profile, workload_path, why);
+    if (done && workload_path != NULL) {
+        printf("Wrote %s\n", workload_path);
     }
     trace_profile_free(&profile);
     trace_free(loaded);
-    return status;
+    return done;
 }

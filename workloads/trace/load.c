@@ -1,3 +1,4 @@
+#include "workloads/object.h"
 #include "workloads/trace/steps.h"
 
 #include <math.h>
@@ -6,15 +7,49 @@
 /* Rough costs. They only choose how many frames to play, which must be the same on every machine. */
 static const double step_ns = 15;
 static const double filled_byte_ns = 0.05;
+static const double visited_byte_ns = 0.05;
 static const double drawing_ns = 2e5;
 static const double usual_measurement_ns = 1e8;
 static const double long_measurement_ns = 1e9;
 
-enum { FRAMES_FOR_TAILS = 100, LEAST_FRAMES = 3, MOST_UNLOOPED_WARMUP = 30 };
+enum { FRAMES_FOR_TAILS = 100, LEAST_FRAMES = 3, MOST_UNLOOPED_WARMUP = 30, SPIKE_FACTOR = 4 };
+
+static uint64_t count_visited_bytes(const trace *self) {
+    double bytes = 0;
+    for (uint32_t index = 0; index < self->classes.count; ++index) {
+        const trace_class *const type = classes_at(&self->classes, index);
+        const double visits = type->census.survivors[0].frames + type->census.survivors[1].frames;
+        const double touched = fmin(type->size, fmax(type->reads, type->writes));
+        bytes += visits * ceil(touched / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+    }
+    return (uint64_t)bytes;
+}
+
+static bool is_spike(const trace *self, uint32_t frame) {
+    const trace_frame *const frames = self->frames.data;
+    const uint32_t steps = frames[frame].end - (frame != 0 ? frames[frame - 1].end : 0);
+    return steps / SPIKE_FACTOR > trace_step_count(self) / self->facts.trace_frames;
+}
+
+/* For a trace that is played once. Heavy frames at the very start build the scene, and belong to the warm-up.
+ * It ends before any later spike. */
+static uint32_t choose_warmup(const trace *self) {
+    const uint32_t most = (uint32_t)fmin(MOST_UNLOOPED_WARMUP, self->facts.trace_frames / 10.0);
+    uint32_t frame = 0;
+    while (frame < most && is_spike(self, frame)) {
+        ++frame;
+    }
+    while (frame < most && !is_spike(self, frame)) {
+        ++frame;
+    }
+    return frame;
+}
 
 static void choose_frames(trace *self) {
     trace_facts *const facts = &self->facts;
-    double pass_ns = (trace_step_count(self) - self->counts[STEP_GAP]) * step_ns;
+    double pass_ns = (trace_step_count(self) - self->counts[STEP_GAP]) * step_ns +
+                     (double)facts->malloc_bytes * filled_byte_ns +
+                     (double)facts->visited_bytes * visited_byte_ns;
     for (uint32_t index = 0; index < self->classes.count; ++index) {
         const trace_class *const type = classes_at(&self->classes, index);
         pass_ns += (double)type->census.made * type->size * filled_byte_ns;
@@ -23,7 +58,7 @@ static void choose_frames(trace *self) {
     const double least = fmax(LEAST_FRAMES, fmin(FRAMES_FOR_TAILS, long_measurement_ns / frame_ns));
     const uint32_t wanted = (uint32_t)fmax(least, usual_measurement_ns / frame_ns);
     if (facts->trace_frames >= wanted) {
-        facts->warmup_frames = (uint32_t)fmin(MOST_UNLOOPED_WARMUP, facts->trace_frames / 10.0);
+        facts->warmup_frames = choose_warmup(self);
         facts->frames = facts->trace_frames - facts->warmup_frames;
     } else {
         /* Whole passes, so that each frame of the trace weighs the same. */
@@ -35,6 +70,7 @@ static void choose_frames(trace *self) {
 static void for_each_array(trace *self, void (*action)(mapped *array)) {
     action(&self->steps);
     action(&self->frames);
+    action(&self->old_steps);
     action(&self->classes.items);
     action(&self->classes.buckets);
     action(&self->ids.others);
@@ -47,6 +83,7 @@ trace *trace_load(const char *path, problem *why) {
         trace_free(self);
         return NULL;
     }
+    self->facts.visited_bytes = count_visited_bytes(self);
     choose_frames(self);
     for_each_array(self, mapped_settle);
     return self;

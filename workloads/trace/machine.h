@@ -14,18 +14,15 @@ static void *target_make(machine *base, trace_step step, uint32_t at);
 static void target_retain(machine *base, void *object);
 static void target_release(machine *base, void *object);
 static void target_autorelease(machine *base, void *object);
+static void *target_malloc(machine *base, size_t bytes, uint32_t at);
+static void target_free(machine *base, void *block);
 static void target_push(machine *base);
 static void target_pop(machine *base);
 static void target_drain(machine *base);
 
 #define MACHINE_DEAD ((void *)1)
+#define MACHINE_BLOCK UINT32_MAX
 #define MACHINE_HOT static inline __attribute__((always_inline))
-
-typedef struct machine_slot {
-    void *object;      /* NULL until made; MACHINE_DEAD once a watched object has died */
-    uint32_t owned;    /* the references that are the trace's to give up: all but the pools' */
-    uint32_t deferred; /* the last of a ring of machine_deferred, or 0 */
-} machine_slot;
 
 typedef struct machine_deferred {
     uint32_t step;
@@ -40,11 +37,13 @@ typedef enum machine_phase {
 
 struct machine {
     const trace_step *steps;
-    machine_slot *slots;
+    object_slot *slots;
     machine_deferred *deferred; /* [0] is unused */
     uint32_t deferred_count;
-    uint32_t overdue; /* a ring of steps whose object died before their line came */
-    uint32_t at;      /* the step outside any finalizer that is being done */
+    uint32_t overdue;   /* a ring of steps whose object died before their line came */
+    uint32_t at;        /* the step outside any finalizer that is being done */
+    uint32_t early_end; /* machine_take_up_early has dealt with the lines before this step */
+    uint32_t skip_end;  /* the same, or 0 once an object has died before one of those lines */
     uint32_t pushed;
     uint32_t draining; /* `pushed` plus 1 of the innermost pool that is being drained, or 0 */
     machine_phase phase;
@@ -56,9 +55,10 @@ struct machine {
 /* False when out of memory. The caller frees `memory`. */
 static inline bool machine_open(machine *self, const trace *loaded) {
     *self = (machine){.steps = loaded->steps.data, .loaded = loaded};
-    self->slots =
-        mapped_extend(&self->memory, loaded->slot_count * sizeof(machine_slot) +
-                                         (loaded->counts[STEP_FINALLY] + 1) * sizeof(machine_deferred));
+    /* In a recording, a line that was taken up early may be added again as overdue. */
+    const size_t most_deferred = (size_t)loaded->counts[STEP_FINALLY] * (loaded->is_recording ? 2 : 1) + 1;
+    self->slots = mapped_extend(&self->memory, loaded->slot_count * sizeof(object_slot) +
+                                                   most_deferred * sizeof(machine_deferred));
     if (self->slots == NULL) {
         return false;
     }
@@ -81,15 +81,7 @@ __attribute__((cold)) static bool machine_refuse_use(machine *self, uint32_t at)
         object == NULL ? MISUSE_NOT_MADE_YET : (object == MACHINE_DEAD ? MISUSE_DEAD : MISUSE_NOT_OWNED), at);
 }
 
-MACHINE_HOT bool machine_defer(machine *self, machine_slot *slot, uint32_t at) {
-    uint32_t *ring = &slot->deferred;
-    if (slot->object == MACHINE_DEAD) {
-        /* A recorder writes a destructor's steps when it runs, which may be a frame later than here. */
-        if (!self->loaded->is_recording || at != self->at) {
-            return machine_refuse_use(self, at);
-        }
-        ring = &self->overdue;
-    }
+MACHINE_HOT void machine_append(machine *self, uint32_t *ring, uint32_t at) {
     const uint32_t added = ++self->deferred_count;
     self->deferred[added] = (machine_deferred){at + 1, added};
     if (*ring != 0) {
@@ -97,7 +89,87 @@ MACHINE_HOT bool machine_defer(machine *self, machine_slot *slot, uint32_t at) {
         self->deferred[*ring].next = added;
     }
     *ring = added;
+}
+
+MACHINE_HOT bool machine_defer(machine *self, object_slot *slot, uint32_t at) {
+    if (slot->object == MACHINE_DEAD) {
+        /* A recorder writes a destructor's steps when it runs, which may be a frame later than here. */
+        if (!self->loaded->is_recording || at != self->at) {
+            return machine_refuse_use(self, at);
+        }
+        self->skip_end = 0;
+        machine_append(self, &self->overdue, at);
+    } else if (at >= self->early_end || step_early_run(self->steps[at]) == 0) {
+        machine_append(self, &slot->deferred, at);
+    }
     return true;
+}
+
+/* A `finally` line is the player's own work, and an engine has none like it. So this adds the lines from step
+ * `at` up to `end` to their objects' lists beforehand, and machine_run then skips them. It also brings the
+ * slots that the steps use into the cache. */
+static inline void machine_take_up_early(machine *self, uint32_t at, uint32_t end) {
+    self->early_end = self->skip_end = end;
+    for (; at < end; ++at) {
+        const trace_step step = self->steps[at];
+        if (!step_names_object(step)) {
+            continue;
+        }
+        object_slot *const slot = &self->slots[step.operand];
+        const bool is_dead = ((const volatile object_slot *)slot)->object == MACHINE_DEAD;
+        if (step.kind == STEP_FINALLY && step_early_run(step) != 0) {
+            if (is_dead) {
+                self->skip_end = 0;
+            } else {
+                machine_append(self, &slot->deferred, at);
+            }
+        }
+    }
+}
+
+/* Was it taken up early, from a line that has not come yet? */
+static inline bool machine_is_ahead(const machine *self, uint32_t link) {
+    const uint32_t line = self->deferred[link].step - 1;
+    return line > self->at && step_early_run(self->steps[line]) != 0;
+}
+
+/* For an object that dies before some of its lines. They are dealt with when they come, as if never taken up.
+ */
+__attribute__((cold)) static void machine_drop_lines_ahead(machine *self, uint32_t *ring) {
+    const uint32_t first = self->deferred[*ring].next;
+    *ring = 0;
+    for (uint32_t link = first; !machine_is_ahead(self, link); link = self->deferred[link].next) {
+        *ring = link;
+    }
+    self->deferred[*ring].next = first;
+    self->skip_end = 0;
+}
+
+static inline void machine_make_old_objects(machine *self) {
+    const uint32_t *const old_steps = self->loaded->old_steps.data;
+    for (uint32_t i = 0; i < self->loaded->counts[STEP_OLD]; ++i) {
+        const trace_step step = self->steps[old_steps[i]];
+        self->slots[step.operand].owned = 1;
+        self->slots[step.operand].object = target_make(self, step, old_steps[i]);
+    }
+}
+
+MACHINE_HOT void machine_free(machine *self, object_slot *slot) {
+    if (slot->deferred == MACHINE_BLOCK) {
+        target_free(self, slot->object);
+    }
+    *slot = (object_slot){MACHINE_DEAD, 0, 0};
+}
+
+/* One finalizer may free what another allocates, and a backend may run the two in the other order. Then the
+ * block is freed at once. */
+MACHINE_HOT void machine_malloc(machine *self, object_slot *slot, uint32_t at) {
+    const trace_step step = self->steps[at];
+    const bool is_freed = step.is_watched && slot->object == MACHINE_DEAD;
+    *slot = (object_slot){target_malloc(self, step_block_bytes(step), at), 0, MACHINE_BLOCK};
+    if (is_freed) {
+        machine_free(self, slot);
+    }
 }
 
 /* Drains the top pool, and if `pops` removes it. */
@@ -116,12 +188,18 @@ static inline void machine_drain(machine *self, bool pops) {
 /* False for a misuse. */
 MACHINE_HOT bool machine_step(machine *self, uint32_t at) {
     const trace_step step = self->steps[at];
-    machine_slot *const slots = self->slots;
+    object_slot *const slots = self->slots;
     switch ((step_kind)step.kind) {
     case STEP_NEW:
     case STEP_CREATE:
         slots[step.operand].owned = step.kind == STEP_NEW;
         slots[step.operand].object = target_make(self, step, at);
+        return true;
+    case STEP_MALLOC:
+        machine_malloc(self, &slots[step.operand], at);
+        return true;
+    case STEP_FREE:
+        machine_free(self, &slots[step.operand]);
         return true;
     case STEP_RETAIN:
         if ((uintptr_t)slots[step.operand].object <= (uintptr_t)MACHINE_DEAD) {
@@ -158,6 +236,7 @@ MACHINE_HOT bool machine_step(machine *self, uint32_t at) {
         }
         machine_drain(self, step.kind == STEP_POP);
         return true;
+    case STEP_OLD:
     case STEP_GAP:
         break;
     }
@@ -186,8 +265,11 @@ static void machine_run_deferred(machine *self, uint32_t *ring) {
     }
 }
 
-static inline void machine_finalize(machine *self, machine_slot *slot) {
+static inline void machine_finalize(machine *self, object_slot *slot) {
     slot->object = MACHINE_DEAD;
+    if (slot->deferred != 0 && machine_is_ahead(self, slot->deferred)) {
+        machine_drop_lines_ahead(self, &slot->deferred);
+    }
     if (slot->deferred != 0) {
         machine_run_deferred(self, &slot->deferred);
     }
@@ -197,6 +279,10 @@ static inline void machine_finalize(machine *self, machine_slot *slot) {
 static inline void machine_run(machine *self, uint32_t at, uint32_t end) {
     const trace_step *const steps = self->steps;
     for (; at < end && self->phase == MACHINE_PLAYING; ++at) {
+        if (steps[at].kind == STEP_FINALLY && at < self->skip_end && step_early_run(steps[at]) != 0) {
+            at += step_early_run(steps[at]) - 1;
+            continue;
+        }
         self->at = at;
         machine_step(self, at);
         if (steps[at].kind == STEP_FINALLY) {

@@ -3,9 +3,12 @@
 #include <inttypes.h>
 
 static const char *const explanations[] = {
-    [MISUSE_UNKNOWN_ID] = "unknown ID: no 'new' or 'create' has made it",
+    [MISUSE_UNKNOWN_ID] = "unknown ID: no line has made it",
     [MISUSE_MADE_TWICE] = "the ID is taken: an ID names one object only, even after its death",
     [MISUSE_PLAIN] = "the object's class is plain, so it has no finalizer",
+    [MISUSE_NOT_A_BLOCK] = "the ID is a counted object; 'free' takes only what 'malloc' made",
+    [MISUSE_NOT_AN_OBJECT] = "the ID is from 'malloc', so it has no count and no finalizer",
+    [MISUSE_FREED_TWICE] = "another line frees it already",
     [MISUSE_NOT_MADE_YET] = "the object has not been made yet",
     [MISUSE_DEAD] = "the object is already dead, or being finalized",
     [MISUSE_NOT_OWNED] = "one too many: every reference is already released or belongs to a pool",

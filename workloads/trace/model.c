@@ -67,7 +67,7 @@ static model_object *object_at(const model *self, uint32_t index) {
 static void destroy(model *self, uint32_t index) {
     const uint32_t step = object_at(self, index)->step;
     const uint32_t outer_owner = self->owner_step;
-    machine_slot *const slot = &self->base.slots[self->base.steps[step].operand];
+    object_slot *const slot = &self->base.slots[self->base.steps[step].operand];
     census_death(&self->tally, step, self->owner_step);
     if ((uintptr_t)slot->object == index) {
         self->owner_step = step;
@@ -133,6 +133,17 @@ static void target_autorelease(machine *base, void *object) {
     put(self, &self->entries, index);
 }
 
+/* A block is known by the step that made it. */
+static void *target_malloc(machine *base, size_t bytes, uint32_t at) {
+    (void)bytes;
+    census_malloc(&((model *)base)->tally, at);
+    return (void *)((uintptr_t)at + FIRST_OBJECT);
+}
+
+static void target_free(machine *base, void *block) {
+    census_free(&((model *)base)->tally, (uint32_t)((uintptr_t)block - FIRST_OBJECT));
+}
+
 static void target_push(machine *base) {
     model *const self = (model *)base;
     put(self, &self->outer_pools, self->top_pool);
@@ -184,6 +195,7 @@ static bool play(model *self) {
     const trace_frame *const frames = self->base.loaded->frames.data;
     const uint32_t step_count = trace_step_count(self->base.loaded);
     extend(self, &self->objects, FIRST_OBJECT * sizeof(model_object));
+    machine_make_old_objects(&self->base);
     for (; self->tally.frame < self->base.loaded->facts.trace_frames; ++self->tally.frame) {
         const uint32_t end = frames[self->tally.frame].end;
         machine_run(&self->base, self->base.at, end + (end < step_count));

@@ -1,20 +1,17 @@
 /* Text to steps, frames and classes. */
 #include "workloads/support/lines.h"
-#include "workloads/trace/steps.h"
+#include "workloads/trace/renames.h"
 #include "workloads/trace/words.h"
 
 #include <string.h>
 
 const char *const step_words[STEP_GAP] = {
-    [STEP_NEW] = "new",
-    [STEP_CREATE] = "create",
-    [STEP_RETAIN] = "retain",
-    [STEP_RELEASE] = "release",
-    [STEP_AUTORELEASE] = "autorelease",
-    [STEP_FINALLY] = "finally",
-    [STEP_PUSH] = "push",
-    [STEP_POP] = "pop",
-    [STEP_DRAIN] = "drain",
+    [STEP_NEW] = "new",         [STEP_CREATE] = "create",
+    [STEP_OLD] = "old",         [STEP_MALLOC] = "malloc",
+    [STEP_FREE] = "free",       [STEP_RETAIN] = "retain",
+    [STEP_RELEASE] = "release", [STEP_AUTORELEASE] = "autorelease",
+    [STEP_FINALLY] = "finally", [STEP_PUSH] = "push",
+    [STEP_POP] = "pop",         [STEP_DRAIN] = "drain",
 };
 
 /* IDs are looked up a batch at a time, so that their cache misses overlap. */
@@ -31,7 +28,8 @@ typedef struct parser {
     char *rest;       /* of the line */
     problem *why;     /* the cause alone; trace_parse adds the place */
     size_t step_line; /* of the latest step */
-    bool has_header;
+    uint32_t version; /* 0 before the first line */
+    mapped renames;   /* of trace_rename */
     bool has_end_mark;
     uint32_t timed_frames;
     waiting_id batch[BATCH_IDS];
@@ -44,14 +42,21 @@ static bool out_of_memory(parser *self) {
 
 static bool parse_header(parser *self, const char *word) {
     if (!same_word(word, "autopool-trace")) {
-        return problem_set(self->why, "not a trace: it must begin with 'autopool-trace 1'");
+        return problem_set(self->why, "not a trace: it must begin with 'autopool-trace 2'");
     }
     const char *const version = take_word(&self->rest);
-    if (strcmp(version, "1") != 0) {
-        return problem_set(self->why, "trace version '%.64s' is unknown; this poolbench reads 1", version);
+    uint64_t number = 0;
+    if (!word_number(version, &number) || number == 0 || number > TRACE_FORMAT_VERSION) {
+        return problem_set(self->why, "trace version '%.64s' is unknown; this poolbench reads up to %d",
+                           version, TRACE_FORMAT_VERSION);
     }
-    self->has_header = true;
+    self->version = (uint32_t)number;
     return expect_no_word(self->rest, self->why);
+}
+
+static bool needs_version_2(parser *self, const char *word) {
+    return self->version >= 2 ||
+           problem_set(self->why, "'%s' needs 'autopool-trace 2' in the first line", word);
 }
 
 static bool look_up_batch(parser *self) {
@@ -68,32 +73,63 @@ static bool look_up_batch(parser *self) {
     return true;
 }
 
+static bool parse_id(parser *self, const char *verb, uint64_t *id) {
+    const char *const text = take_word(&self->rest);
+    if (*text == '\0') {
+        return problem_set(self->why, "'%s' needs an ID", verb);
+    }
+    return (word_number(text, id) && *id != 0) ||
+           problem_set(self->why, "'%.64s' is not an ID: a positive integer below 2^64, in digits alone",
+                       text);
+}
+
+static bool parse_class(parser *self, const char *verb, uint16_t *type) {
+    const char *const name = take_word(&self->rest);
+    return *name != '\0' ? classes_index(&self->loaded->classes, name, type, self->why)
+                         : problem_set(self->why, "'%s' needs a class after the ID", verb);
+}
+
+static bool parse_block_size(parser *self, uint16_t *type) {
+    const char *const text = take_word(&self->rest);
+    uint32_t bytes = 0;
+    if (*text == '\0') {
+        return problem_set(self->why, "'malloc' needs a size after the ID");
+    }
+    const bool parsed = classes_parse_bytes(text, &bytes, self->why);
+    *type = block_type_of(bytes);
+    return parsed;
+}
+
 static bool parse_operands(parser *self, trace_step *step) {
-    const char *const id_text = take_word(&self->rest);
+    const char *const verb = step_words[step->kind];
     uint64_t id = 0;
-    if (*id_text == '\0') {
-        return problem_set(self->why, "'%s' needs an ID", step_words[step->kind]);
-    }
-    if (!word_number(id_text, &id) || id == 0) {
-        return problem_set(self->why, "'%.64s' is not an ID: a positive integer below 2^64, in digits alone",
-                           id_text);
-    }
-    if (self->batch_count == BATCH_IDS && !look_up_batch(self)) {
+    if ((step->kind >= STEP_OLD && step->kind <= STEP_FREE && !needs_version_2(self, verb)) ||
+        !parse_id(self, verb, &id) || (self->batch_count == BATCH_IDS && !look_up_batch(self))) {
         return false;
     }
     self->batch[self->batch_count++] = (waiting_id){id, trace_step_count(self->loaded)};
-    if (step_makes_object(*step)) {
-        const char *const name = take_word(&self->rest);
-        const trace_class *const type = classes_find(&self->loaded->classes, name);
-        if (*name == '\0') {
-            return problem_set(self->why, "'%s' needs a class after the ID", step_words[step->kind]);
-        }
-        if (type == NULL) {
-            return problem_set(self->why, "unknown class '%.128s': no 'class' line above declares it", name);
-        }
-        step->type = (uint16_t)(type - classes_at(&self->loaded->classes, 0));
+    uint16_t type = 0;
+    const bool parsed = step->kind == STEP_MALLOC
+                            ? parse_block_size(self, &type)
+                            : !step_makes_object(*step) || parse_class(self, verb, &type);
+    step->type = type;
+    return parsed;
+}
+
+static bool parse_rename(parser *self) {
+    trace_rename rename = {.line = (uint32_t)self->lines.number};
+    uint64_t id = 0;
+    if (!parse_id(self, "rename", &id) || !parse_class(self, "rename", &rename.type) ||
+        !expect_no_word(self->rest, self->why) || !look_up_batch(self)) {
+        return false;
     }
-    return true;
+    const uint32_t known = self->loaded->ids.count;
+    trace_rename *const added = mapped_extend(&self->renames, sizeof rename);
+    if (added == NULL || !ids_index(&self->loaded->ids, id, &rename.index)) {
+        return out_of_memory(self);
+    }
+    *added = rename;
+    return rename.index < known || problem_set(self->why, "rename: unknown ID: no line above names it");
 }
 
 static bool append(parser *self, trace_step step) {
@@ -147,6 +183,9 @@ static bool parse_step(parser *self, const char *word) {
         }
         if (kind == STEP_GAP) {
             return unknown_step(self, word);
+        }
+        if (kind == STEP_OLD && is_deferred) {
+            return problem_set(self->why, "'old' cannot follow 'finally': the object exists from the start");
         }
         trace_step step = {.kind = kind & 15, .lines = lines & STEP_MOST_LINES};
         if ((step_names_object(step) && !parse_operands(self, &step)) || !append(self, step)) {
@@ -209,8 +248,15 @@ static bool parse_line(parser *self) {
     if (*word == '\0') {
         return true;
     }
-    if (!self->has_header) {
+    if (self->version == 0) {
         return parse_header(self, word);
+    }
+    if (same_word(word, "rename")) {
+        return needs_version_2(self, "rename") && parse_rename(self);
+    }
+    if (same_word(word, "visit")) {
+        return needs_version_2(self, "visit") &&
+               classes_set_visit(&self->loaded->classes, self->rest, self->why);
     }
     return same_word(word, "class") ? classes_declare(&self->loaded->classes, self->rest, self->why)
                                     : parse_step(self, word);
@@ -251,8 +297,8 @@ static bool finish(parser *self) {
     if (is_cut_off(self)) {
         return keep_whole_frames(self);
     }
-    if (!self->has_header) {
-        return problem_set(self->why, "the file is empty; a trace begins with 'autopool-trace 1'");
+    if (self->version == 0) {
+        return problem_set(self->why, "the file is empty; a trace begins with 'autopool-trace 2'");
     }
     return facts->trace_frames != 0 || end_frame(self, trace_step_count(self->loaded));
 }
@@ -272,7 +318,9 @@ static bool parse_lines(parser *self) {
 
 bool trace_parse(trace *self, problem *why) {
     parser state = {.loaded = self, .why = why};
-    const bool parsed = lines_open(&state.lines, self->path, why) && parse_lines(&state);
+    const bool parsed = lines_open(&state.lines, self->path, why) && parse_lines(&state) &&
+                        renames_apply(self, &state.renames, why);
+    mapped_free(&state.renames);
     lines_close(&state.lines);
     mapped_free(&self->ids.buckets);
     return parsed;

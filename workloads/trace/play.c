@@ -1,7 +1,9 @@
 /* The machine of machine.h on a real backend. Checking, timing and replaying all make the same calls. */
 #include "workloads/trace/play.h"
 
+#include "workloads/object.h"
 #include "workloads/trace/machine.h"
+#include "workloads/trace/survivors.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -24,7 +26,10 @@ static struct {
     machine base;
     autopool *pool;
     mapped classes; /* of played_class */
-    uint32_t frame; /* of the trace: the next to play */
+    survivors scene;
+    size_t block_fill;
+    bool has_old_objects; /* of this pass */
+    uint32_t frame;       /* of the trace: the next to play */
     uint64_t made;
     uint64_t made_before; /* what `update` has already reported, or should not */
     uint64_t finalized_sum;
@@ -51,7 +56,7 @@ static inline void *target_make(machine *base, trace_step step, uint32_t at) {
     if (played->type.finalize != NULL) {
         *(object_tag *)object = tag;
     }
-    player.made += 1;
+    player.made += step.kind != STEP_OLD;
     return object;
 }
 
@@ -68,6 +73,17 @@ static inline void target_release(machine *base, void *object) {
 static inline void target_autorelease(machine *base, void *object) {
     (void)base;
     made_or_exit(autopool_autorelease(player.pool, object));
+}
+
+static inline void *target_malloc(machine *base, size_t bytes, uint32_t at) {
+    (void)base, (void)at;
+    return memset(made_or_exit(malloc(bytes + (bytes == 0))), FILL_BYTE,
+                  bytes < player.block_fill ? bytes : player.block_fill);
+}
+
+static inline void target_free(machine *base, void *block) {
+    (void)base;
+    free(block);
 }
 
 static void target_push(machine *base) {
@@ -96,16 +112,17 @@ static void finalize(autopool *pool, void *object) {
 static void unload(void) {
     mapped_free(&player.base.memory);
     mapped_free(&player.classes);
+    survivors_close(&player.scene);
 }
 
 static played_class played_class_of(const trace_class *type, finalizer finalizes, size_t fill) {
-    const size_t size =
-        finalizes != NULL && type->size < sizeof(object_tag) ? sizeof(object_tag) : type->size;
+    const size_t size = object_body_bytes(type->size);
     return (played_class){{type->name, size, finalizes}, (uint32_t)(fill < size ? fill : size), 0};
 }
 
 static void load(const trace *loaded, finalizer finalizes, size_t fill) {
     unload();
+    player.block_fill = fill;
     or_exit(machine_open(&player.base, loaded) ? &player : NULL);
     const uint32_t count = loaded->classes.count;
     played_class *const classes = or_exit(mapped_extend(&player.classes, sizeof *classes * count * 2));
@@ -122,6 +139,18 @@ static void run_to(uint32_t end) {
     machine_run(&player.base, player.base.at, end);
 }
 
+/* The player's own work for the next frame. Returns the index of that frame's drain. */
+static uint32_t prepare_steps(void) {
+    machine *const base = &player.base;
+    if (!player.has_old_objects) {
+        player.has_old_objects = true;
+        machine_make_old_objects(base);
+    }
+    const uint32_t end = ((const trace_frame *)base->loaded->frames.data)[player.frame].end;
+    machine_take_up_early(base, base->at, end);
+    return end;
+}
+
 /* Plays what is left of the trace, and lets go of everything. The pools go first, with finalizers still doing
  * their steps, so that a backend that was a drain behind has done the same work as the others. */
 static void end_pass(void) {
@@ -136,12 +165,16 @@ static void end_pass(void) {
     machine_drain(base, true);
 
     base->phase = MACHINE_STOPPED;
-    for (machine_slot *slot = base->slots; slot != base->slots + base->loaded->slot_count; ++slot) {
+    for (object_slot *slot = base->slots; slot != base->slots + base->loaded->slot_count; ++slot) {
         for (; slot->owned != 0; --slot->owned) {
             autopool_release(player.pool, slot->object);
         }
-        *slot = (machine_slot){0};
+        machine_free(base, slot);
+        *slot = (object_slot){0};
     }
+    survivors_clear(&player.scene);
+    player.has_old_objects = false;
+    base->early_end = base->skip_end = 0;
     base->deferred_count = base->overdue = base->at = player.frame = 0;
     base->phase = MACHINE_PLAYING;
 }
@@ -179,12 +212,16 @@ static void prepare(autopool *pool, uint32_t frame) {
         finish(pool);
         player.made_before += player.made - made;
     }
+    player.pool = pool;
+    survivors_update(&player.scene, player.base.slots, player.base.at);
+    prepare_steps();
 }
 
 static uint64_t update(autopool *pool, uint32_t frame) {
     (void)frame;
     machine *const base = &player.base;
     player.pool = pool;
+    survivors_visit(&player.scene);
     base->at += player.frame != 0;
     run_to(((const trace_frame *)base->loaded->frames.data)[player.frame++].end);
     base->draining = base->pushed + 1;
@@ -204,6 +241,9 @@ const scenario *trace_scenario(const trace *loaded, trace_options options) {
     load(loaded, finalize, options.fill);
     mapped_settle(&player.base.memory);
     mapped_settle(&player.classes);
+    const trace_visit_bytes visit =
+        options.visit != NULL ? *options.visit : (trace_visit_bytes){TRACE_AUTO, TRACE_AUTO};
+    survivors_open(&player.scene, loaded, visit.reads, visit.writes);
     player.on_misuse = options.on_misuse;
     player.timed = (scenario){
         .warmup_frames = options.frames != 0 ? options.warmup_frames : loaded->facts.warmup_frames,
@@ -223,6 +263,11 @@ static size_t play_once(const trace *loaded, finalizer finalizes) {
     load(loaded, finalizes, 0);
     start();
     player.pool = or_exit(autopool_open());
+    for (; player.frame < loaded->facts.trace_frames; ++player.frame) {
+        const uint32_t end = prepare_steps();
+        run_to(end + (end < trace_step_count(loaded)));
+    }
+    player.frame = 0; /* so that end_pass skips no drain */
     end_pass();
     const size_t alive = autopool_close(player.pool);
     unload();

@@ -6,6 +6,11 @@
 #include "workloads/scenario.h"
 #include "workloads/trace/trace.h"
 
+/* What a frame touches of each survivor, whatever its class. Either may be TRACE_AUTO. */
+typedef struct trace_visit_bytes {
+    uint64_t reads, writes;
+} trace_visit_bytes;
+
 typedef struct trace_options {
     size_t fill; /* bytes written to each new object; SIZE_MAX for all of it */
     uint32_t warmup_frames;
@@ -13,6 +18,7 @@ typedef struct trace_options {
     /* Where order depends on the pool's history, a later pass may meet a misuse that the check did not. It is
      * not carried out, and this is told at the end of the pass. NULL ends the program with the message. */
     void (*on_misuse)(const problem *why);
+    const trace_visit_bytes *visit; /* NULL leaves each class as the trace states it */
 } trace_options;
 
 /* Is the trace valid in this backend's order? Plays it once, and stops short of a misuse. */

@@ -10,8 +10,11 @@ typedef struct object_notes {
     uint32_t slot; /* plus 1, or 0 before it has one */
     bool is_made : 1;
     bool is_plain : 1;
+    bool is_block : 1;
+    bool is_freed : 1;
+    bool waits_for_lines : 1;
     bool is_retained : 1;
-    bool is_in_finally : 1;
+    bool keeps_slot : 1;
     bool is_watched : 1;
     bool is_named_later : 1;
 } object_notes;
@@ -33,11 +36,16 @@ static bool refuse(const assignment *self, uint32_t at, misuse_kind kind, proble
 static bool note_object(assignment *self, uint32_t at, bool is_deferred, problem *why) {
     const trace_step step = self->steps[at];
     object_notes *const object = &self->objects[step.operand];
-    object->is_in_finally |= is_deferred || step.kind == STEP_FINALLY;
+    object->keeps_slot |= is_deferred || step.kind == STEP_FINALLY || step.kind == STEP_OLD;
+    object->waits_for_lines |= is_deferred && step.kind == STEP_FINALLY;
     object->is_retained |= step.kind == STEP_RETAIN;
     /* A release is safe if the trace holds a reference, which the player counts. Only these need more. */
-    object->is_watched |= step.kind == STEP_FINALLY || (step.kind == STEP_RETAIN && object->is_in_finally);
-    if (!step_makes_object(step)) {
+    object->is_watched |= step.kind == STEP_FINALLY || (step.kind == STEP_RETAIN && object->keeps_slot);
+    if (step.kind == STEP_FREE && object->is_freed) {
+        return refuse(self, at, MISUSE_FREED_TWICE, why);
+    }
+    object->is_freed |= step.kind == STEP_FREE;
+    if (!step_makes(step)) {
         return object->is_made || is_deferred || step.kind == STEP_FINALLY ||
                refuse(self, at, MISUSE_UNKNOWN_ID, why);
     }
@@ -45,7 +53,15 @@ static bool note_object(assignment *self, uint32_t at, bool is_deferred, problem
         return refuse(self, at, MISUSE_MADE_TWICE, why);
     }
     object->is_made = true;
-    object->is_plain = classes_at(&self->loaded->classes, step.type)->is_plain;
+    object->is_block = step.kind == STEP_MALLOC;
+    object->is_plain = !object->is_block && classes_at(&self->loaded->classes, step.type)->is_plain;
+    if (step.kind == STEP_OLD) {
+        uint32_t *const listed = mapped_extend(&self->loaded->old_steps, sizeof at);
+        if (listed == NULL) {
+            return trace_out_of_memory(self->loaded, why);
+        }
+        *listed = at;
+    }
     return true;
 }
 
@@ -54,6 +70,9 @@ static uint64_t fingerprint_of(const assignment *self, trace_step step) {
     if (step_makes_object(step)) {
         const trace_class *const type = classes_at(&self->loaded->classes, step.type);
         bits = random_mix(bits | (uint64_t)step.type << 4) + 2 * (uint64_t)type->size + type->is_plain;
+        bits ^= random_mix((uint64_t)type->reads << 32 | type->writes);
+    } else if (step.kind == STEP_MALLOC) {
+        bits |= (uint64_t)step.type << 4;
     }
     return bits;
 }
@@ -61,6 +80,7 @@ static uint64_t fingerprint_of(const assignment *self, trace_step step) {
 static bool note_objects(assignment *self, problem *why) {
     trace *const loaded = self->loaded;
     bool is_deferred = false;
+    uint32_t line_start = 0;
     uint64_t fingerprint = 1;
     for (uint32_t at = 0; at < trace_step_count(loaded); ++at) {
         const trace_step step = self->steps[at];
@@ -69,6 +89,10 @@ static bool note_objects(assignment *self, problem *why) {
         }
         if (step.kind != STEP_GAP) {
             fingerprint = random_mix(fingerprint + fingerprint_of(self, step)) + 1;
+        }
+        line_start = is_deferred ? line_start : at;
+        if (at - line_start == UINT16_MAX) { /* too long for step_early_run */
+            self->objects[self->steps[line_start].operand].waits_for_lines = true;
         }
         loaded->counts[step.kind] += 1;
         self->finalizer_drains |= is_deferred && step.kind == STEP_DRAIN;
@@ -85,6 +109,27 @@ static void mark_last_steps(assignment *self) {
             step->is_last = !self->objects[step->operand].is_named_later;
             self->objects[step->operand].is_named_later = true;
         }
+    }
+}
+
+/* See step_early_run. A nested `finally` joins its object's list when it runs, so the other lines of that
+ * object must wait for their turn too. */
+static void mark_early_lines(assignment *self) {
+    uint32_t run = 0;
+    uint32_t line_end = trace_step_count(self->loaded);
+    for (uint32_t at = line_end; at-- > 0;) {
+        trace_step *const step = &self->steps[at];
+        if (at != 0 && step[-1].kind == STEP_FINALLY) {
+            continue;
+        }
+        const uint32_t length = line_end - at;
+        line_end = at;
+        if (step->kind != STEP_FINALLY || self->objects[step->operand].waits_for_lines) {
+            run = 0;
+            continue;
+        }
+        run = run + length <= UINT16_MAX ? run + length : length;
+        step->type = (uint16_t)run;
     }
 }
 
@@ -106,10 +151,13 @@ static bool place_step(assignment *self, uint32_t at, problem *why) {
     if (!object->is_made || (step->kind == STEP_FINALLY && object->is_plain)) {
         return refuse(self, at, object->is_made ? MISUSE_PLAIN : MISUSE_UNKNOWN_ID, why);
     }
+    if (!step_makes(*step) && (step->kind == STEP_FREE) != object->is_block) {
+        return refuse(self, at, object->is_block ? MISUSE_NOT_AN_OBJECT : MISUSE_NOT_A_BLOCK, why);
+    }
     const bool is_watched = object->is_watched || (object->is_retained && self->finalizer_drains);
-    const bool is_kept = is_watched || object->is_in_finally;
+    const bool is_kept = is_watched || object->keeps_slot;
     step->is_first = object->slot == 0;
-    step->is_watched = is_watched;
+    step->is_watched = object->is_block ? is_kept : is_watched;
     if (step->is_first && (object->slot = take_slot(self, is_kept)) == 0) {
         return trace_out_of_memory(self->loaded, why);
     }
@@ -117,8 +165,8 @@ static bool place_step(assignment *self, uint32_t at, problem *why) {
 
     /* An object that the trace never lets go of stays in its slot, for the player to release at the end. */
     uint32_t *const owned = (uint32_t *)self->owned.data + step->operand;
-    *owned += step->kind == STEP_NEW || step->kind == STEP_RETAIN;
-    *owned -= step->kind == STEP_RELEASE || step->kind == STEP_AUTORELEASE;
+    *owned += step->kind == STEP_NEW || step->kind == STEP_RETAIN || step->kind == STEP_MALLOC;
+    *owned -= step->kind == STEP_RELEASE || step->kind == STEP_AUTORELEASE || step->kind == STEP_FREE;
     if (step->is_last && !is_kept && *owned == 0) {
         *owned = self->free_slot;
         self->free_slot = object->slot;
@@ -136,6 +184,7 @@ bool trace_assign_slots(trace *self, problem *why) {
     }
     bool placed = note_objects(&state, why);
     mark_last_steps(&state);
+    mark_early_lines(&state);
     for (uint32_t at = 0; placed && at < trace_step_count(self); ++at) {
         placed = !step_names_object(state.steps[at]) || place_step(&state, at, why);
     }

@@ -7,10 +7,13 @@
 #include "workloads/trace/ids.h"
 #include "workloads/trace/trace.h"
 
-/* Those up to STEP_FINALLY name an object. */
+/* Those up to STEP_FINALLY have an ID. A block is an allocation that is not a counted object. */
 typedef enum step_kind {
     STEP_NEW,
     STEP_CREATE,
+    STEP_OLD, /* an object from before the trace; it is made before the first frame */
+    STEP_MALLOC,
+    STEP_FREE,
     STEP_RETAIN,
     STEP_RELEASE,
     STEP_AUTORELEASE,
@@ -29,10 +32,12 @@ typedef struct trace_step {
     unsigned kind : 4;
     unsigned is_first : 1;   /* to name its object */
     unsigned is_last : 1;    /* likewise */
-    unsigned is_watched : 1; /* makes an object whose death the player must hear of */
+    unsigned is_watched : 1; /* makes an object whose death the player must hear of, or a block that a
+                                finalizer names */
     unsigned lines : 9;      /* since the step before */
-    unsigned type : 16;      /* of the object that it makes */
-    uint32_t operand;        /* the object's slot; until slots.c has run, its index in `ids` */
+    unsigned
+        type : 16; /* the class of the object that it makes; see also step_block_bytes and step_early_run */
+    uint32_t operand; /* the object's slot; until slots.c has run, its index in `ids` */
 } trace_step;
 _Static_assert(sizeof(trace_step) == 8, "the timed loop streams these");
 
@@ -41,10 +46,18 @@ typedef struct trace_frame {
     uint32_t creates;
 } trace_frame;
 
+/* What a player knows of an object or a block. */
+typedef struct object_slot {
+    void *object;      /* NULL until made; MACHINE_DEAD once a watched object has died or a block is freed */
+    uint32_t owned;    /* the references that are the trace's to give up: all but the pools' */
+    uint32_t deferred; /* the last of a ring of machine_deferred, or 0; MACHINE_BLOCK for a live block */
+} object_slot;
+
 struct trace {
     char *path;
-    mapped steps;  /* of trace_step */
-    mapped frames; /* of trace_frame */
+    mapped steps;     /* of trace_step */
+    mapped frames;    /* of trace_frame */
+    mapped old_steps; /* of uint32_t: the index of each STEP_OLD */
     class_table classes;
     id_table ids;
     uint32_t slot_count;
@@ -62,8 +75,39 @@ static inline bool step_names_object(trace_step step) {
     return step.kind <= STEP_FINALLY;
 }
 
-static inline bool step_makes_object(trace_step step) {
+static inline bool step_makes_new_object(trace_step step) {
     return step.kind <= STEP_CREATE;
+}
+
+static inline bool step_makes_object(trace_step step) {
+    return step.kind <= STEP_OLD;
+}
+
+/* An object or a block. */
+static inline bool step_makes(trace_step step) {
+    return step.kind <= STEP_MALLOC;
+}
+
+/* A block's size has the 16 bits of `type`. Below 32 KB it is exact, and above it is rounded up to whole 4
+ * KB. */
+enum { BLOCK_EXACT_BYTES = 1 << 15, BLOCK_UNIT_BYTES = 4096 };
+_Static_assert(LIMIT_OBJECT_BYTES / BLOCK_UNIT_BYTES < BLOCK_EXACT_BYTES, "the largest block must fit");
+
+static inline uint16_t block_type_of(uint64_t bytes) {
+    return (uint16_t)(bytes < BLOCK_EXACT_BYTES
+                          ? bytes
+                          : BLOCK_EXACT_BYTES + (bytes + BLOCK_UNIT_BYTES - 1) / BLOCK_UNIT_BYTES);
+}
+
+static inline size_t step_block_bytes(trace_step step) {
+    const size_t type = step.type;
+    return type < BLOCK_EXACT_BYTES ? type : (type - BLOCK_EXACT_BYTES) * BLOCK_UNIT_BYTES;
+}
+
+/* For a STEP_FINALLY. If its line may be taken up before its frame: how many steps from here on are in such
+ * lines. Otherwise 0. */
+static inline uint32_t step_early_run(trace_step step) {
+    return step.type;
 }
 
 static inline uint32_t step_lines(trace_step step) {

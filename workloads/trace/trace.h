@@ -8,10 +8,16 @@
 
 typedef struct trace trace;
 
+enum { TRACE_FORMAT_VERSION = 2 };
+#define TRACE_AUTO UINT64_MAX
+
 typedef struct trace_facts {
     uint32_t trace_frames; /* in the file: its drains, or 1 if it has none */
     uint64_t creates;
-    uint64_t peak_live_bytes;
+    uint64_t mallocs; /* other allocations */
+    uint64_t malloc_bytes;
+    uint64_t visited_bytes;   /* in one pass, by what its classes state */
+    uint64_t peak_live_bytes; /* with other allocations */
     uint64_t peak_live_objects;
     bool has_finalizers;
     uint64_t fingerprint; /* of the steps and classes; blind to spelling, comments and the choice of IDs */
@@ -30,7 +36,8 @@ trace_facts trace_facts_of(const trace *loaded);
 /* Takes NULL too. */
 void trace_free(trace *loaded);
 
-/* `poolbench inspect`. argv[0] is the name that messages and --help show. */
-exit_status command_inspect(int argc, char **argv);
+/* Prints a summary of the trace. Unless `workload_path` is NULL, also writes a workload file that is like it.
+ */
+bool trace_inspect(const char *path, const char *workload_path, problem *why);
 
 #endif
