@@ -5,6 +5,8 @@
 // pools pushed and popped anywhere, more pool entries than references, a start from inside a destructor.
 #include "workloads/support/random.h"
 
+#define AUTOPOOL_RECORDER_IMPLEMENTATION
+#define AUTOPOOL_RECORDER_REPLACE_NEW
 #include <autopool_recorder.h>
 
 #include <algorithm>
@@ -26,6 +28,7 @@ struct Object {
     unsigned count = 1;
     unsigned pending = 0;
     std::vector<Object *> children;
+    std::vector<char> text;
 };
 
 struct Pool {
@@ -83,8 +86,9 @@ private:
         const std::size_t bytes = sizeof(Object) + made_++;
         void *const memory = ::operator new(bytes);
         autopool_record_allocated(memory, bytes);
-        alive_.push_back(new (memory) Object{bytes, recording_, 1, 0, {}});
+        alive_.push_back(new (memory) Object{bytes, recording_, 1, 0, {}, {}});
         autopool_record_constructed(memory);
+        alive_.back()->text.resize(below(100));
         return alive_.back();
     }
 
@@ -107,6 +111,7 @@ private:
         if (is_2x_) {
             release(retain(object));
         }
+        autopool_record_autorelease_begin();
         pools_.back().entries.push_back(object);
         object->pending += 1;
         autopool_record_autorelease(object, nullptr);
@@ -118,6 +123,7 @@ private:
             pool.entries.erase(std::remove(pool.entries.begin(), pool.entries.end(), object),
                                pool.entries.end());
         }
+        shared_text_ = std::vector<char>(below(100)); // one destructor frees what another allocated
         for (Object *const child : object->children) {
             below(4) == 0 && !on_loader_ ? autorelease(child) : release(child);
         }
@@ -273,6 +279,7 @@ private:
     std::deque<Pool> pools_{1};
     std::vector<Object *> alive_;
     std::vector<Object *> held_;
+    std::vector<char> shared_text_;
 };
 
 } // namespace

@@ -122,7 +122,7 @@ static void marks_frames_with_their_times(void **state) {
     end_frame();
     make(a);
     stop_and_read();
-    static const char beginning[] = "autopool-trace 1\n#@ recording\ndrain\n#@ frame ";
+    static const char beginning[] = "autopool-trace 2\n#@ recording\ndrain\n#@ frame ";
     assert_memory_equal(text, beginning, sizeof beginning - 1);
     char *rest = NULL;
     const unsigned long frame_ns = strtoul(text + sizeof beginning - 1, &rest, 10);
@@ -243,7 +243,7 @@ static void starts_inside_pools_and_among_older_objects(void **state) {
     autopool_record_pop();
     autopool_record_push();
     empty_frame();
-    stop_and_expect("new 1;release 1;pop;push;drain;");
+    stop_and_expect("new 1;old 2 object_0;release 2;release 1;pop;push;drain;");
 }
 
 static void a_3x_pop_leaks_what_destructors_autorelease(void **state) {

@@ -1,15 +1,54 @@
 /* Made by scripts/join-recorder from workloads/recorder/parts. Make your changes there. */
-/* autopool_recorder.h: records an engine's reference counting as a trace that poolbench can replay.
+/* autopool_recorder.h: records an engine's objects and allocations as a trace that poolbench can replay, and
+ * times its frames for `poolbench sweep --program`. docs/recording.md shows where each hook goes.
  *
- * For C and C++, with gcc or clang on a POSIX system. In one source file, define
- * AUTOPOOL_RECORDER_IMPLEMENTATION before including this. AUTOPOOL_RECORDER_DISABLED compiles the hooks away.
- * docs/recording.md shows where each hook goes.
+ * For C99 and C++98 or later. Define these before you include this file:
+ *   AUTOPOOL_RECORDER_IMPLEMENTATION  in one source file. In the same file, to record other allocations:
+ *   AUTOPOOL_RECORDER_REPLACE_NEW     replaces the global operator new and delete (C++11);
+ *   AUTOPOOL_RECORDER_WRAP_MALLOC     needs -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free.
+ *   AUTOPOOL_RECORDER_DISABLED        compiles the hooks away.
+ *   AUTOPOOL_RECORDER_API             your export macro, if the implementation is in a DLL.
  *
  * A hook only appends to a log. The log becomes text in autopool_record_frame_end, between two frames, so the
  * times noted in the trace stay close to the game's own. */
 /* What an engine calls. */
 #ifndef AUTOPOOL_RECORDER_H
 #define AUTOPOOL_RECORDER_H
+
+/* What differs between compilers. */
+#ifndef APREC_COMPILER_H
+#define APREC_COMPILER_H
+
+/* APREC_LOAD and APREC_STORE are relaxed atomics, on an APREC_SHARED variable of at most a pointer's size. */
+#if defined(__GNUC__) || defined(__clang__)
+#define APREC_SHARED
+#define APREC_LOAD(variable) __atomic_load_n(&(variable), __ATOMIC_RELAXED)
+#define APREC_STORE(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELAXED)
+#define APREC_UNLIKELY(condition) __builtin_expect(condition, 0)
+#define APREC_PREFETCH(address) __builtin_prefetch(address)
+#define APREC_NOINLINE __attribute__((noinline))
+#define APREC_ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define APREC_SHARED volatile
+#define APREC_LOAD(variable) (variable)
+#define APREC_STORE(variable, value) ((variable) = (value))
+#define APREC_UNLIKELY(condition) (condition)
+#define APREC_PREFETCH(address) ((void)(address))
+#define APREC_NOINLINE __declspec(noinline)
+#define APREC_ALWAYS_INLINE __forceinline
+#endif
+
+#if defined(__cplusplus) && (__cplusplus >= 201103L || defined(_MSC_VER))
+#define APREC_NOEXCEPT noexcept
+#else
+#define APREC_NOEXCEPT throw()
+#endif
+
+#ifndef AUTOPOOL_RECORDER_API
+#define AUTOPOOL_RECORDER_API
+#endif
+
+#endif
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -22,8 +61,8 @@ extern "C" {
 /* Call both on the thread that runs the frames, at any moment. Each returns NULL, or a message that is valid
  * until the next start. Stop leaves out the unfinished frame. If the recording had ended by itself (a full
  * disk, say), stop tells why, and the file holds the whole frames before that. */
-const char *autopool_record_start(const char *path);
-const char *autopool_record_stop(void);
+AUTOPOOL_RECORDER_API const char *autopool_record_start(const char *path);
+AUTOPOOL_RECORDER_API const char *autopool_record_stop(void);
 
 /* What the hooks are made of. */
 typedef enum aprec_hook {
@@ -32,25 +71,31 @@ typedef enum aprec_hook {
     APREC_RETAINED,
     APREC_RELEASED,
     APREC_DESTROYED,
+    APREC_NAMED,
     APREC_AUTORELEASED, /* from here on, only the frame thread's calls count */
+    APREC_AUTORELEASE_BEGIN,
+    APREC_BLOCK_ALLOCATED,
+    APREC_BLOCK_FREED,
     APREC_DELETE_BEGIN,
     APREC_DELETE_END,
     APREC_PUSHED,
     APREC_POPPED,
-    APREC_DRAIN_BEGIN,
+    APREC_DRAIN_BEGIN, /* from here on, the hooks also time frames */
     APREC_DRAIN_END,
     APREC_FRAME_BEGIN,
     APREC_FRAME_END
 } aprec_hook;
 
-extern bool aprec_running;
-void aprec_note(aprec_hook hook, uintptr_t address, uintptr_t detail);
+extern AUTOPOOL_RECORDER_API APREC_SHARED bool aprec_running;
+extern AUTOPOOL_RECORDER_API APREC_SHARED bool aprec_timing;
+AUTOPOOL_RECORDER_API void aprec_note(aprec_hook hook, uintptr_t address, uintptr_t detail);
 
 static inline void aprec_call(aprec_hook hook, const void *address, uintptr_t detail) {
 #ifdef AUTOPOOL_RECORDER_DISABLED
     (void)hook, (void)address, (void)detail;
 #else
-    if (__builtin_expect(__atomic_load_n(&aprec_running, __ATOMIC_RELAXED), 0)) {
+    if (APREC_UNLIKELY(APREC_LOAD(aprec_running) ||
+                       (hook >= APREC_DRAIN_BEGIN && APREC_LOAD(aprec_timing)))) {
         aprec_note(hook, (uintptr_t)address, detail);
     }
 #endif
@@ -60,7 +105,7 @@ static inline void aprec_call(aprec_hook hook, const void *address, uintptr_t de
  * changes. A `name` is the object's class, plain or from typeid; it may be NULL, and must outlive the
  * recording. */
 
-/* In operator new. `memory` may be NULL. */
+/* In operator new; AUTOPOOL_RECORDER_OPERATORS calls it. `memory` may be NULL. */
 static inline void autopool_record_allocated(void *memory, size_t bytes) {
     aprec_call(APREC_ALLOCATED, memory, bytes);
 }
@@ -78,16 +123,28 @@ static inline void autopool_record_retain(const void *ref) {
 static inline void autopool_record_release(const void *ref) {
     aprec_call(APREC_RELEASED, ref, 0);
 }
+/* Before the object is added to the pool, so that the pool's own allocations are left out. */
+static inline void autopool_record_autorelease_begin(void) {
+    aprec_call(APREC_AUTORELEASE_BEGIN, NULL, 0);
+}
 /* After the object has been added to the pool. */
 static inline void autopool_record_autorelease(const void *ref, const char *name) {
     aprec_call(APREC_AUTORELEASED, ref, (uintptr_t)name);
 }
-/* Around the `delete this` in release. */
+/* In release, around all that it does once the count is 0. */
 static inline void autopool_record_delete_begin(const void *ref, const char *name) {
     aprec_call(APREC_DELETE_BEGIN, ref, (uintptr_t)name);
 }
 static inline void autopool_record_delete_end(void) {
     aprec_call(APREC_DELETE_END, NULL, 0);
+}
+/* After any other allocation, and at its free. `memory` may be NULL. They may be called from inside malloc.
+ */
+static inline void autopool_record_malloc(void *memory, size_t bytes) {
+    aprec_call(APREC_BLOCK_ALLOCATED, memory, bytes);
+}
+static inline void autopool_record_free(void *memory) {
+    aprec_call(APREC_BLOCK_FREED, memory, 0);
 }
 /* Where the stack of pools grows and shrinks. */
 static inline void autopool_record_push(void) {
@@ -103,7 +160,9 @@ static inline void autopool_record_drain_begin(bool is_top_pool) {
 static inline void autopool_record_drain_end(void) {
     aprec_call(APREC_DRAIN_END, NULL, 0);
 }
-/* Optional: without it, a frame's time includes the wait since the last frame. */
+/* These two also write each frame's time to the file that POOLBENCH_FRAMES names, if it is set. They need no
+ * other hook for that. The first is optional: without it, a frame's time includes the wait since the last
+ * frame. */
 static inline void autopool_record_frame_begin(void) {
     aprec_call(APREC_FRAME_BEGIN, NULL, 0);
 }
@@ -116,10 +175,201 @@ static inline void autopool_record_frame_end(void) {
 }
 #endif
 #endif
+/* Write `AUTOPOOL_RECORDER_OPERATORS;` in the public part of the counted base class. It adds the operator new
+ * that tells the recorder an object's size. Objects still come from the global operator new. */
+#if defined(__cplusplus) && !defined(AUTOPOOL_RECORDER_OPERATORS)
+
+#include <new>
+
+static inline void *aprec_note_allocated(void *memory, size_t bytes) {
+    autopool_record_allocated(memory, bytes);
+    return memory;
+}
+
+#ifdef __cpp_aligned_new
+#define APREC_ALIGNED_OPERATORS                                                                              \
+    static void *operator new(size_t bytes, std::align_val_t alignment) {                                    \
+        return aprec_note_allocated(::operator new(bytes, alignment), bytes);                                \
+    }                                                                                                        \
+    static void *operator new(size_t bytes, std::align_val_t alignment,                                      \
+                              const std::nothrow_t &tag) noexcept {                                          \
+        return aprec_note_allocated(::operator new(bytes, alignment, tag), bytes);                           \
+    }                                                                                                        \
+    static void operator delete(void *memory, std::align_val_t alignment) noexcept {                         \
+        ::operator delete(memory, alignment);                                                                \
+    }                                                                                                        \
+    static void operator delete(void *memory, std::align_val_t alignment, const std::nothrow_t &) noexcept { \
+        ::operator delete(memory, alignment);                                                                \
+    }
+#else
+#define APREC_ALIGNED_OPERATORS
+#endif
+
+/* A class's operator new hides every global form, so each standard one is here. */
+#define AUTOPOOL_RECORDER_OPERATORS                                                                          \
+    APREC_ALIGNED_OPERATORS                                                                                  \
+    static void *operator new(size_t bytes) {                                                                \
+        return aprec_note_allocated(::operator new(bytes), bytes);                                           \
+    }                                                                                                        \
+    static void *operator new(size_t bytes, const std::nothrow_t &tag) APREC_NOEXCEPT {                      \
+        return aprec_note_allocated(::operator new(bytes, tag), bytes);                                      \
+    }                                                                                                        \
+    static void *operator new(size_t, void *place) APREC_NOEXCEPT {                                          \
+        return place;                                                                                        \
+    }                                                                                                        \
+    static void operator delete(void *memory) APREC_NOEXCEPT {                                               \
+        ::operator delete(memory);                                                                           \
+    }                                                                                                        \
+    static void operator delete(void *memory, const std::nothrow_t &) APREC_NOEXCEPT {                       \
+        ::operator delete(memory);                                                                           \
+    }                                                                                                        \
+    static void operator delete(void *, void *) APREC_NOEXCEPT {}                                            \
+    typedef void aprec_takes_the_semicolon
+
+#endif
 
 #if defined(AUTOPOOL_RECORDER_IMPLEMENTATION) && !defined(AUTOPOOL_RECORDER_IMPLEMENTED)
 #define AUTOPOOL_RECORDER_IMPLEMENTED
 
+/* Two ready ways to call autopool_record_malloc and autopool_record_free. */
+#ifndef APREC_ALLOCATIONS_H
+#define APREC_ALLOCATIONS_H
+
+#include <stdlib.h>
+
+#ifdef AUTOPOOL_RECORDER_WRAP_MALLOC
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker sets these names. */
+void *__real_malloc(size_t bytes);
+void *__real_calloc(size_t count, size_t bytes);
+void *__real_realloc(void *memory, size_t bytes);
+void __real_free(void *memory);
+void *__wrap_malloc(size_t bytes);
+void *__wrap_calloc(size_t count, size_t bytes);
+void *__wrap_realloc(void *memory, size_t bytes);
+void __wrap_free(void *memory);
+
+void *__wrap_malloc(size_t bytes) {
+    void *const memory = __real_malloc(bytes);
+    autopool_record_malloc(memory, bytes);
+    return memory;
+}
+
+void *__wrap_calloc(size_t count, size_t bytes) {
+    void *const memory = __real_calloc(count, bytes);
+    autopool_record_malloc(memory, count * bytes);
+    return memory;
+}
+
+void *__wrap_realloc(void *memory, size_t bytes) {
+    void *const resized = __real_realloc(memory, bytes);
+    autopool_record_malloc(resized, bytes);
+    if (resized != memory && (resized != NULL || bytes == 0)) {
+        autopool_record_free(memory);
+    }
+    return resized;
+}
+
+void __wrap_free(void *memory) {
+    autopool_record_free(memory);
+    __real_free(memory);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+#ifdef __cplusplus
+}
+#endif
+#define APREC_RECORDED_MALLOC __wrap_malloc
+#define APREC_RECORDED_FREE __wrap_free
+#else
+#define APREC_RECORDED_MALLOC aprec_recorded_malloc
+#define APREC_RECORDED_FREE aprec_recorded_free
+
+static inline void *aprec_recorded_malloc(size_t bytes) {
+    void *const memory = malloc(bytes);
+    autopool_record_malloc(memory, bytes);
+    return memory;
+}
+
+static inline void aprec_recorded_free(void *memory) {
+    autopool_record_free(memory);
+    free(memory);
+}
+#endif
+
+#if defined(AUTOPOOL_RECORDER_REPLACE_NEW) && !defined(AUTOPOOL_RECORDER_DISABLED)
+#include <new>
+
+static void *aprec_new_or_null(size_t bytes) {
+    for (;;) {
+        void *const memory = APREC_RECORDED_MALLOC(bytes != 0 ? bytes : 1);
+        if (memory != nullptr || std::get_new_handler() == nullptr) {
+            return memory;
+        }
+        std::get_new_handler()();
+    }
+}
+
+#if defined(__cpp_exceptions) || defined(__EXCEPTIONS) || defined(_CPPUNWIND)
+APREC_NOINLINE void *operator new(size_t bytes) {
+    void *const memory = aprec_new_or_null(bytes);
+    return memory != nullptr ? memory : throw std::bad_alloc();
+}
+
+APREC_NOINLINE void *operator new(size_t bytes, const std::nothrow_t &) noexcept {
+    try {
+        return aprec_new_or_null(bytes);
+    } catch (const std::bad_alloc &) {
+        return nullptr;
+    }
+}
+#else
+APREC_NOINLINE void *operator new(size_t bytes) {
+    void *const memory = aprec_new_or_null(bytes);
+    if (memory == nullptr) {
+        abort();
+    }
+    return memory;
+}
+
+APREC_NOINLINE void *operator new(size_t bytes, const std::nothrow_t &) noexcept {
+    return aprec_new_or_null(bytes);
+}
+#endif
+
+/* Not inlined, or gcc warns that free gets what operator new made. */
+APREC_NOINLINE void operator delete(void *memory) noexcept {
+    APREC_RECORDED_FREE(memory);
+}
+
+/* A sanitizer or a preloaded allocator has its own of each form, so none may be left out. */
+void *operator new[](size_t bytes) {
+    return operator new(bytes);
+}
+void *operator new[](size_t bytes, const std::nothrow_t &tag) noexcept {
+    return operator new(bytes, tag);
+}
+void operator delete[](void *memory) noexcept {
+    operator delete(memory);
+}
+void operator delete(void *memory, const std::nothrow_t &) noexcept {
+    operator delete(memory);
+}
+void operator delete[](void *memory, const std::nothrow_t &) noexcept {
+    operator delete(memory);
+}
+void operator delete(void *memory, size_t) noexcept {
+    operator delete(memory);
+}
+void operator delete[](void *memory, size_t) noexcept {
+    operator delete(memory);
+}
+#endif
+
+#endif
 /* Appends each call of a hook to the log, and starts and stops a recording. */
 #ifndef APREC_LOG_H
 #define APREC_LOG_H
@@ -134,6 +384,26 @@ static inline void autopool_record_frame_end(void) {
 #ifndef APREC_CONVERT_H
 #define APREC_CONVERT_H
 
+/* Follows the stack of pools, and their drains. */
+#ifndef APREC_POOLS_H
+#define APREC_POOLS_H
+
+/* Follows each object's references, and its entries in pools. */
+#ifndef APREC_OBJECTS_H
+#define APREC_OBJECTS_H
+
+/* Follows the allocations that are not counted objects. */
+#ifndef APREC_BLOCKS_H
+#define APREC_BLOCKS_H
+
+/* Adds steps to the frame under way. */
+#ifndef APREC_STEPS_H
+#define APREC_STEPS_H
+
+/* Writes the steps of a frame as lines of a trace. */
+#ifndef APREC_TEXT_H
+#define APREC_TEXT_H
+
 /* A growing array and a hash table. */
 #ifndef APREC_CONTAINERS_H
 #define APREC_CONTAINERS_H
@@ -142,14 +412,88 @@ static inline void autopool_record_frame_end(void) {
 #ifndef APREC_STATE_H
 #define APREC_STATE_H
 
+/* What differs between operating systems: the clock, threads and files. */
+#ifndef APREC_SYSTEM_H
+#define APREC_SYSTEM_H
+
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define APREC_NS_PER_SECOND 1000000000U
+
+#ifdef _WIN32
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <io.h>
+#include <sys/stat.h>
+#include <windows.h>
+#ifdef _MSC_VER
+#pragma warning(disable : 4996) /* it calls getenv, strerror and _open unsafe */
+#endif
+
+static uint64_t aprec_now(void) {
+    LARGE_INTEGER now, frequency;
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&frequency);
+    const uint64_t ticks = (uint64_t)now.QuadPart, per_second = (uint64_t)frequency.QuadPart;
+    return ticks / per_second * APREC_NS_PER_SECOND + ticks % per_second * APREC_NS_PER_SECOND / per_second;
+}
+
+static SRWLOCK aprec_mutex = SRWLOCK_INIT;
+#define APREC_LOCK() AcquireSRWLockExclusive(&aprec_mutex)
+#define APREC_UNLOCK() ReleaseSRWLockExclusive(&aprec_mutex)
+#define APREC_THIS_THREAD() ((uintptr_t)GetCurrentThreadId())
+
+#define APREC_CREATE(path)                                                                                   \
+    _open(path, _O_WRONLY | _O_CREAT | _O_TRUNC | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE)
+#define APREC_WRITE(file, text, bytes) _write(file, text, (unsigned)(bytes))
+#define APREC_TRUNCATE(file, bytes) _chsize_s(file, (__int64)(bytes))
+#define APREC_CLOSE(file) _close(file)
+#else
+#include <pthread.h>
 #include <time.h>
 #include <unistd.h>
+
+static uint64_t aprec_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * APREC_NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+static pthread_mutex_t aprec_mutex = PTHREAD_MUTEX_INITIALIZER;
+#define APREC_LOCK() pthread_mutex_lock(&aprec_mutex)
+#define APREC_UNLOCK() pthread_mutex_unlock(&aprec_mutex)
+#define APREC_THIS_THREAD() ((uintptr_t)pthread_self() + 1)
+
+#define APREC_CREATE(path) open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)
+#define APREC_WRITE(file, text, bytes) write(file, text, bytes)
+#define APREC_TRUNCATE(file, bytes) ftruncate(file, (off_t)(bytes))
+#define APREC_CLOSE(file) close(file)
+#endif
+
+/* Returns 0, or the cause as an errno. */
+static int aprec_write_all(int file, const char *text, size_t bytes) {
+    enum { MOST_BYTES_AT_ONCE = 1 << 30 };
+    while (bytes != 0) {
+        const size_t part = bytes < MOST_BYTES_AT_ONCE ? bytes : (size_t)MOST_BYTES_AT_ONCE;
+        const long written = (long)APREC_WRITE(file, text, part);
+        if (written > 0) {
+            text += written;
+            bytes -= (size_t)written;
+        } else if (written == 0 || errno != EINTR) {
+            return written == 0 ? ENOSPC : errno;
+        }
+    }
+    return 0;
+}
+
+#endif
 
 /* Within what poolbench reads. Each `finally` of a line counts as a step there. */
 enum { APREC_MAX_STEPS = 200000000 / 3, APREC_MAX_FRAMES = 2000000, APREC_MAX_POOL_DEPTH = 1000 };
@@ -194,6 +538,9 @@ typedef enum aprec_verb {
     APREC_PUSH,
     APREC_POP,
     APREC_DRAIN,
+    APREC_OLD,
+    APREC_MALLOC,
+    APREC_FREE,
     APREC_REMOVED
 } aprec_verb;
 
@@ -208,6 +555,19 @@ typedef struct aprec_new_object {
     uint32_t bytes;
 } aprec_new_object;
 
+/* The class of an object that was written without a name in an earlier frame. */
+typedef struct aprec_rename {
+    aprec_new_object type;
+    uint32_t id;
+} aprec_rename;
+
+/* An allocation that is not a counted object. */
+typedef struct aprec_block {
+    uint64_t address;
+    uint32_t id;
+    uint32_t step;
+} aprec_block;
+
 typedef struct aprec_object {
     uint64_t address;
     uint32_t id;
@@ -215,6 +575,10 @@ typedef struct aprec_object {
     uint32_t last_entry; /* its newest entry, from 1; 0 for none */
     uint32_t maker;      /* with `born_in`: see aprec_place */
     uint32_t born_in;
+    uint32_t bytes;
+    bool is_counted; /* false on the stack, as a member, or while it dies */
+    bool is_old;     /* made before the start; one of `owned` stands for all the references from before */
+    bool has_name;
     bool inlined; /* a replay may finalize it at another moment, so it gets no finally lines */
 } aprec_object;
 
@@ -252,10 +616,10 @@ typedef struct aprec_allocation {
 /* All of this belongs to the frame thread. */
 static struct aprec_state {
     aprec_array log;
-    uint64_t frame_began, drain_began, drain_ns;
-    size_t open_drains;
+    APREC_SHARED bool is_busy; /* the recorder is running, so an allocation is its own */
 
-    aprec_table objects;
+    aprec_table objects, blocks;
+    bool is_adding_to_pool;
     aprec_allocation fresh[APREC_FRESH_ALLOCATIONS];
     size_t fresh_count;
     aprec_array entries, levels, scopes;
@@ -266,33 +630,33 @@ static struct aprec_state {
     uint32_t first_entry_of_drain;
     uint32_t outer_steps; /* those that are no finally line */
 
-    aprec_array steps, new_objects; /* of the frame under way */
+    aprec_array steps, new_objects, renames; /* of the frame under way */
     uint32_t steps_written, ids_written, frames_written;
     aprec_table classes, label_hashes;
     aprec_array labels, text;
     int file;
-    off_t file_bytes;
+    uint64_t file_bytes;
     int write_error;
     bool failed;
 } aprec;
 
-bool aprec_running;
-static __thread bool aprec_is_frame_thread;
+APREC_SHARED bool aprec_running;
+/* Not a thread-local flag: on some systems the first use of one calls malloc, which may call a hook. */
+static APREC_SHARED uintptr_t aprec_frame_thread;
 static char aprec_message[512];
 
 /* Shared between threads, under the lock. */
-static pthread_mutex_t aprec_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool aprec_started;
 static aprec_array aprec_inbox;
 static bool aprec_inbox_overflowed;
-static bool aprec_inbox_has_events;
+static APREC_SHARED bool aprec_inbox_has_events;
 
 static void aprec_fail(const char *cause) {
     if (!aprec.failed) {
         aprec.failed = true;
+        APREC_STORE(aprec_running, false);
         snprintf(aprec_message, sizeof aprec_message, "the recording ended after %lu whole frames: %s",
                  (unsigned long)aprec.frames_written, cause);
-        __atomic_store_n(&aprec_running, false, __ATOMIC_RELAXED);
     }
 }
 
@@ -302,7 +666,7 @@ static void aprec_fail(const char *cause) {
 #define APREC_LAST(type, array) (APREC_ITEMS(type, array) + (array).count - 1)
 #define APREC_APPEND(type, array) ((type *)aprec_append(&(array), sizeof(type), 1))
 
-__attribute__((noinline)) static bool aprec_grow(aprec_array *array, size_t item_bytes, size_t more) {
+APREC_NOINLINE static bool aprec_grow(aprec_array *array, size_t item_bytes, size_t more) {
     const size_t capacity = array->capacity + (array->capacity > more ? array->capacity : more + 64);
     void *const items =
         capacity < PTRDIFF_MAX / item_bytes ? realloc(array->items, capacity * item_bytes) : NULL;
@@ -345,7 +709,7 @@ static inline void *aprec_find(const aprec_table *table, size_t slot_bytes, uint
     return slot != NULL && *slot != 0 ? slot : NULL;
 }
 
-__attribute__((noinline)) static bool aprec_rehash(aprec_table *table, size_t slot_bytes) {
+APREC_NOINLINE static bool aprec_rehash(aprec_table *table, size_t slot_bytes) {
     aprec_table larger = *table;
     larger.capacity = table->capacity != 0 ? 2 * table->capacity : 64;
     larger.slots = (char *)calloc(larger.capacity, slot_bytes);
@@ -393,6 +757,224 @@ static inline void aprec_erase(aprec_table *table, size_t slot_bytes, const void
 
 #endif
 
+static inline char *aprec_put_text(char *at, const char *text) {
+    while (*text != '\0') {
+        *at++ = *text++;
+    }
+    return at;
+}
+
+static inline char *aprec_put_number(char *at, uint32_t number) {
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    char *end = at + 1;
+    for (uint64_t bound = 10; number >= bound; bound *= 10) {
+        ++end;
+    }
+    char *digit = end;
+    for (; number >= 100; number /= 100) {
+        digit -= 2;
+        memcpy(digit, pairs + 2 * (size_t)(number % 100), 2);
+    }
+    digit[-1] = pairs[2 * number + 1];
+    *at = pairs[2 * number + (number < 10)];
+    return end;
+}
+
+static char *aprec_put_long_number(char *at, uint64_t number) {
+    if (number >= 10) {
+        at = aprec_put_long_number(at, number / 10);
+    }
+    *at = (char)('0' + number % 10);
+    return at + 1;
+}
+
+static inline bool aprec_is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+/* "N7cocos2d6SpriteE" and "class cocos2d::Sprite" both give "Sprite". */
+static char *aprec_put_class_name(char *at, const char *name) {
+    size_t length = strlen(name);
+    const char *const end = name + length;
+    const char *part = name + (name[0] == '*');
+    for (part += part[0] == 'N'; aprec_is_digit(*part);) {
+        char *after = NULL;
+        const unsigned long letters = strtoul(part, &after, 10);
+        if (letters > (unsigned long)(end - after)) {
+            break;
+        }
+        name = after;
+        length = letters;
+        part = after + letters;
+    }
+    char *const start = at;
+    for (size_t i = 0; i < length && name[i] != '<'; ++i) {
+        const char letter = name[i];
+        if (letter == ':' || letter == ' ') {
+            at = start;
+        } else if (at - start < APREC_NAME_BYTES) {
+            const bool plain = ((letter | 32) >= 'a' && (letter | 32) <= 'z') || aprec_is_digit(letter);
+            *at = (char)(plain && (at != start || !aprec_is_digit(letter)) ? letter : '_');
+            at += 1;
+        }
+    }
+    return at != start ? at : aprec_put_text(at, "object");
+}
+
+/* Returns where the label stands. A label holds the size, so each is declared once. */
+APREC_NOINLINE static uint32_t aprec_declare_class(aprec_new_object birth) {
+    char label[APREC_LINE_BYTES / 2];
+    char *end = aprec_put_class_name(label, birth.name != NULL ? birth.name : "");
+    *end++ = '_';
+    end = aprec_put_number(end, birth.bytes);
+    *end++ = '\0';
+
+    uint64_t hash = 0;
+    for (const char *letter = label; letter != end; ++letter) {
+        hash = (hash ^ (hash >> 29) ^ (unsigned char)*letter) * 0x9E3779B97F4A7C15ULL;
+    }
+    aprec_class *const known = (aprec_class *)aprec_insert(&aprec.label_hashes, sizeof *known, hash | 1);
+    if (known != NULL && known->label == 0) {
+        char line[APREC_LINE_BYTES];
+        const int length = snprintf(line, sizeof line, "class %s %lu\n", label, (unsigned long)birth.bytes);
+        char *const kept = (char *)aprec_append(&aprec.labels, 1, (size_t)(end - label));
+        char *const written = (char *)aprec_append(&aprec.text, 1, (size_t)length);
+        if (kept != NULL && written != NULL) {
+            memcpy(kept, label, (size_t)(end - label));
+            memcpy(written, line, (size_t)length);
+            known->label = (uint32_t)(kept - APREC_ITEMS(char, aprec.labels)) + 1;
+        }
+    }
+    return known != NULL ? known->label : 0;
+}
+
+static inline const char *aprec_label(aprec_new_object birth) {
+    if (aprec.label_hashes.count >= APREC_MAX_NAMED_CLASSES) {
+        uint32_t rounded = 16;
+        while (rounded < birth.bytes) {
+            rounded *= 2;
+        }
+        birth.name = NULL;
+        birth.bytes = rounded;
+    }
+    const uint64_t key = ((uint64_t)(uintptr_t)birth.name * 0x9E3779B1U + 2 * (uint64_t)birth.bytes) | 1;
+    aprec_class *const type = (aprec_class *)aprec_insert(&aprec.classes, sizeof *type, key);
+    if (type != NULL && (type->label == 0 || type->name != birth.name || type->bytes != birth.bytes)) {
+        type->name = birth.name;
+        type->bytes = birth.bytes;
+        type->label = aprec_declare_class(birth);
+    }
+    return type != NULL && type->label != 0 ? APREC_ITEMS(char, aprec.labels) + type->label - 1 : NULL;
+}
+
+static inline char *aprec_put_finally(char *at, uint32_t id) {
+    if (id != 0) {
+        static const char word[] = "finally ";
+        memcpy(at, word, sizeof word);
+        at = aprec_put_number(at + sizeof word - 1, id);
+        *at++ = ' ';
+    }
+    return at;
+}
+
+/* Room for one more line, which aprec_end_line closes. NULL when out of memory. */
+static inline char *aprec_begin_line(void) {
+    return (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
+}
+
+static inline void aprec_end_line(char *at) {
+    *at++ = '\n';
+    aprec.text.count = (size_t)(at - APREC_ITEMS(char, aprec.text));
+}
+
+/* Only for an ID of the frame under way. */
+static inline aprec_new_object *aprec_new_object_of(uint32_t id) {
+    return APREC_ITEMS(aprec_new_object, aprec.new_objects) + (id - aprec.ids_written - 1);
+}
+
+static void aprec_format_rename(const aprec_rename *rename) {
+    const char *const label = aprec_label(rename->type);
+    char *at = label != NULL ? aprec_begin_line() : NULL;
+    if (at != NULL) {
+        at = aprec_put_number(aprec_put_text(at, "rename "), rename->id);
+        aprec_end_line(aprec_put_text(aprec_put_text(at, " "), label));
+    }
+}
+
+static inline void aprec_format_step(const aprec_step *step) {
+    static const struct {
+        char text[15];
+        unsigned char length;
+    } verbs[] = {{"new ", 4}, {"retain ", 7}, {"release ", 8}, {"autorelease ", 12}, {"push", 4},
+                 {"pop", 3},  {"drain", 5},   {"old ", 4},     {"malloc ", 7},       {"free ", 5}};
+    const char *const label = step->verb == APREC_NEW || step->verb == APREC_OLD
+                                  ? aprec_label(*aprec_new_object_of(step->id))
+                                  : NULL;
+    char *at = aprec_begin_line();
+    if (at == NULL) {
+        return;
+    }
+    at = aprec_put_finally(aprec_put_finally(at, step->place.maker), step->place.owner);
+    memcpy(at, &verbs[step->verb], sizeof verbs[0]);
+    at += verbs[step->verb].length;
+    if (step->id != 0) {
+        at = aprec_put_number(at, step->id);
+    }
+    if (label != NULL) {
+        *at++ = ' ';
+        at = aprec_put_text(at, label);
+    } else if (step->verb == APREC_MALLOC) {
+        *at++ = ' ';
+        at = aprec_put_number(at, aprec_new_object_of(step->id)->bytes);
+    }
+    aprec_end_line(at);
+}
+
+/* Writes all of it or none, so that the file ends with a whole frame. */
+static void aprec_write(const char *text, size_t bytes) {
+    const int error = aprec.failed ? 0 : aprec_write_all(aprec.file, text, bytes);
+    if (error != 0) {
+        aprec.write_error = error;
+        aprec_fail(strerror(error));
+        if (APREC_TRUNCATE(aprec.file, aprec.file_bytes) != 0) {
+            return; /* a pipe or a device: the reader will skip the torn frame */
+        }
+    }
+    aprec.file_bytes += bytes;
+}
+
+static void aprec_write_frame(uint64_t frame_ns, uint64_t drain_ns) {
+    if (aprec.frames_written == APREC_MAX_FRAMES ||
+        aprec.steps.count > APREC_MAX_STEPS - aprec.steps_written) {
+        aprec_fail("the trace is as long as poolbench can read");
+    }
+    aprec.text.count = 0;
+    for (size_t i = 0; i < aprec.renames.count && !aprec.failed; ++i) {
+        aprec_format_rename(APREC_ITEMS(aprec_rename, aprec.renames) + i);
+    }
+    for (size_t i = 0; i < aprec.steps.count && !aprec.failed; ++i) {
+        const aprec_step *const step = APREC_ITEMS(aprec_step, aprec.steps) + i;
+        if (step->verb != APREC_REMOVED) {
+            aprec_format_step(step);
+        }
+    }
+    char *at = aprec_begin_line();
+    if (at != NULL) {
+        at = aprec_put_long_number(aprec_put_text(at, "#@ frame "), frame_ns);
+        aprec_end_line(aprec_put_long_number(aprec_put_text(at, " "), drain_ns));
+        aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count);
+    }
+    aprec.frames_written += 1;
+    aprec.steps_written += (uint32_t)aprec.steps.count;
+    aprec.ids_written += (uint32_t)aprec.new_objects.count;
+    aprec.steps.count = aprec.new_objects.count = aprec.renames.count = 0;
+}
+
+#endif
+
 static inline aprec_scope aprec_current_scope(void) {
     static const aprec_scope outermost = {{0, 0}, 0, false};
     return aprec.scopes.count != 0 ? *APREC_LAST(aprec_scope, aprec.scopes) : outermost;
@@ -418,6 +1000,47 @@ static bool aprec_remove_step(uint32_t step) {
     return step > aprec.steps_written;
 }
 
+/* Returns 0 when out of memory. */
+static inline uint32_t aprec_take_id(uintptr_t bytes) {
+    aprec_new_object *const added = APREC_APPEND(aprec_new_object, aprec.new_objects);
+    if (added == NULL) {
+        return 0;
+    }
+    added->name = NULL;
+    added->bytes = bytes < APREC_MAX_OBJECT_BYTES ? (uint32_t)bytes : (uint32_t)APREC_MAX_OBJECT_BYTES;
+    return aprec.ids_written + (uint32_t)aprec.new_objects.count;
+}
+
+#endif
+
+static inline aprec_block *aprec_block_at(uintptr_t address) {
+    return (aprec_block *)aprec_find(&aprec.blocks, sizeof(aprec_block), address);
+}
+
+static inline void aprec_on_block_freed(uintptr_t address) {
+    const aprec_block *const block = aprec_block_at(address);
+    if (block != NULL) {
+        aprec_add_step(APREC_FREE, block->id);
+        aprec_erase(&aprec.blocks, sizeof *block, block);
+    }
+}
+
+static inline void aprec_on_block_allocated(const aprec_event *event, size_t following) {
+    aprec_on_block_freed(event->address); /* resized in place, or freed where no hook saw it */
+    const bool is_object =
+        following != 0 && event[1].hook == APREC_ALLOCATED && event[1].address == event->address;
+    if (event->address == 0 || is_object || aprec.is_adding_to_pool) {
+        return;
+    }
+    aprec_block *const block = (aprec_block *)aprec_insert(&aprec.blocks, sizeof *block, event->address);
+    if (block != NULL) {
+        block->id = aprec_take_id(event->detail);
+        block->step = aprec_add_step(APREC_MALLOC, block->id);
+    }
+}
+
+#endif
+
 static inline aprec_object *aprec_object_at(uintptr_t address) {
     return (aprec_object *)aprec_find(&aprec.objects, sizeof(aprec_object), address);
 }
@@ -434,10 +1057,20 @@ static inline bool aprec_top_is_in_trace(void) {
     return aprec.levels_popped == 0 && aprec.levels_pushed == 0;
 }
 
-static inline void aprec_name(const aprec_object *object, uintptr_t name) {
-    if (object->id > aprec.ids_written && name != 0) {
-        APREC_ITEMS(aprec_new_object, aprec.new_objects)
-        [object->id - aprec.ids_written - 1].name = (const char *)name;
+static inline void aprec_name(aprec_object *object, uintptr_t name) {
+    if (object->has_name || object->id == 0 || name == 0) {
+        return;
+    }
+    object->has_name = true;
+    if (object->id > aprec.ids_written) {
+        aprec_new_object_of(object->id)->name = (const char *)name;
+        return;
+    }
+    aprec_rename *const rename = APREC_APPEND(aprec_rename, aprec.renames);
+    if (rename != NULL) {
+        rename->type.name = (const char *)name;
+        rename->type.bytes = object->bytes;
+        rename->id = object->id;
     }
 }
 
@@ -478,6 +1111,10 @@ static inline void aprec_on_allocated(const aprec_event *event) {
     if (event->address == 0) {
         return;
     }
+    const aprec_block *const block = aprec_block_at(event->address);
+    if (block != NULL && !event->from_other_thread && aprec_remove_step(block->step)) {
+        aprec_erase(&aprec.blocks, sizeof *block, block); /* other events came between the two hooks */
+    }
     if (aprec.fresh_count == APREC_FRESH_ALLOCATIONS) {
         memmove(aprec.fresh, aprec.fresh + 1, --aprec.fresh_count * sizeof aprec.fresh[0]);
     }
@@ -499,26 +1136,48 @@ static inline uintptr_t aprec_claim_allocation(uintptr_t address) {
     return 0;
 }
 
+/* Gives the object an ID and one reference. False when out of memory. */
+static inline bool aprec_start_counting(aprec_object *object, uintptr_t bytes) {
+    object->id = aprec_take_id(bytes);
+    if (object->id == 0) {
+        return false;
+    }
+    object->bytes = aprec_new_object_of(object->id)->bytes;
+    object->owned = 1;
+    object->is_counted = true;
+    return true;
+}
+
 static inline void aprec_on_constructed(uintptr_t address) {
     aprec_object *object = aprec_object_at(address);
     if (object != NULL) {
         aprec_end_object(object); /* its memory was reused without a destructor */
     }
     const uintptr_t bytes = aprec_claim_allocation(address);
-    aprec_new_object *const birth = bytes != 0 ? APREC_APPEND(aprec_new_object, aprec.new_objects) : NULL;
-    object = birth != NULL ? (aprec_object *)aprec_insert(&aprec.objects, sizeof *object, address) : NULL;
-    if (object == NULL) {
+    object = (aprec_object *)aprec_insert(&aprec.objects, sizeof *object, address);
+    if (object == NULL || bytes == 0 || !aprec_start_counting(object, bytes)) {
         return;
     }
     const aprec_place place = aprec_current_scope().place;
-    birth->name = NULL;
-    birth->bytes = bytes < APREC_MAX_OBJECT_BYTES ? (uint32_t)bytes : (uint32_t)APREC_MAX_OBJECT_BYTES;
-    object->id = aprec.ids_written + (uint32_t)aprec.new_objects.count;
-    object->owned = 1;
     object->maker = place.owner;
     object->born_in = aprec.outer_steps;
     object->inlined = place.maker != 0;
     aprec_add_step(APREC_NEW, object->id);
+}
+
+/* For an object that was made before the start, and whose size is therefore unknown. A replay makes it before
+ * the first frame, so its line belongs to no finalizer. */
+static aprec_object *aprec_add_old_object(uintptr_t address) {
+    aprec_object *const object = (aprec_object *)aprec_insert(&aprec.objects, sizeof *object, address);
+    aprec_step *const step =
+        object != NULL && aprec_start_counting(object, 0) ? APREC_APPEND(aprec_step, aprec.steps) : NULL;
+    if (step == NULL) {
+        return NULL;
+    }
+    const aprec_step old = {{0, 0}, APREC_OLD, object->id};
+    *step = old;
+    object->is_old = true;
+    return object;
 }
 
 static inline void aprec_add_entry(aprec_object *object, uint32_t step) {
@@ -532,7 +1191,8 @@ static inline void aprec_add_entry(aprec_object *object, uint32_t step) {
 }
 
 static inline void aprec_on_autoreleased(aprec_object *object) {
-    if (object->owned == 0 || !aprec_top_is_in_trace() || aprec_current_scope().moved) {
+    if (object->owned == (object->is_old ? 1U : 0U) || !aprec_top_is_in_trace() ||
+        aprec_current_scope().moved) {
         object->inlined = true;
         return;
     }
@@ -575,6 +1235,9 @@ static inline bool aprec_on_released(aprec_object *object, bool from_other_threa
     const bool by_drain =
         aprec.draining && aprec.scopes.count == 1 && !from_other_thread && aprec_take_entry(object);
     if (!by_drain) {
+        if (object->is_old && object->owned == 1 && deletion == NULL) {
+            return false; /* one of the references from before the start, and not the last */
+        }
         if (object->owned == 0) {
             /* Create, then release: 2.x takes the object out of its pool again. */
             const bool exact = !object->inlined && !aprec.draining;
@@ -597,10 +1260,12 @@ static inline bool aprec_on_released(aprec_object *object, bool from_other_threa
     }
     if (dies) {
         aprec_name(object, deletion != NULL ? deletion->detail : 0);
-        aprec_erase(&aprec.objects, sizeof *object, object);
+        object->is_counted = false;
     }
     return finalizes;
 }
+
+#endif
 
 static void aprec_open_level(uint32_t reopened_by) {
     aprec_level *const level = APREC_APPEND(aprec_level, aprec.levels);
@@ -701,22 +1366,29 @@ static inline void aprec_on_scope_end(aprec_hook hook, bool ends_frame) {
     }
 }
 
+#endif
+
 /* `following` events come after this one, in the same array. Returns how many of those it has dealt with. */
 static inline size_t aprec_on_object_event(const aprec_event *event, size_t following) {
-    aprec_object *const object = aprec_object_at(event->address);
-    if (object == NULL) {
-        return 0; /* on the stack, a member, born before the recording, or dying */
-    }
     const aprec_event *const next = following >= 1 && event[1].address == event->address ? event + 1 : NULL;
-    if (event->hook == APREC_RELEASED) {
-        return aprec_on_released(object, event->from_other_thread,
-                                 next != NULL && next->hook == APREC_DELETE_BEGIN ? next : NULL);
+    const aprec_event *const deletion = next != NULL && next->hook == APREC_DELETE_BEGIN ? next : NULL;
+    aprec_object *object = aprec_object_at(event->address);
+    if (object == NULL && event->address != 0 &&
+        (event->hook == APREC_RETAINED || (event->hook == APREC_RELEASED && deletion != NULL))) {
+        object = aprec_add_old_object(event->address);
     }
-    if (event->hook == APREC_AUTORELEASED) {
-        aprec_name(object, event->detail);
-        aprec_on_autoreleased(object);
-    } else if (event->hook == APREC_DESTROYED) {
+    if (object == NULL) {
+        return 0;
+    }
+    aprec_name(object, event->detail);
+    if (event->hook == APREC_DESTROYED) {
         aprec_end_object(object);
+    } else if (!object->is_counted || event->hook == APREC_NAMED || event->hook == APREC_DELETE_BEGIN) {
+        return 0;
+    } else if (event->hook == APREC_RELEASED) {
+        return aprec_on_released(object, event->from_other_thread, deletion);
+    } else if (event->hook == APREC_AUTORELEASED) {
+        aprec_on_autoreleased(object);
     } else if (next != NULL && next->hook == APREC_RELEASED && following >= 2 &&
                event[2].hook == APREC_AUTORELEASED && event[2].address == event->address) {
         return 1; /* 2.x retains and releases as it adds to a pool, and so does the ccarray backend */
@@ -727,8 +1399,7 @@ static inline size_t aprec_on_object_event(const aprec_event *event, size_t foll
     return 0;
 }
 
-__attribute__((always_inline)) static inline size_t aprec_on_event(const aprec_event *event,
-                                                                   size_t following) {
+static APREC_ALWAYS_INLINE size_t aprec_on_event(const aprec_event *event, size_t following) {
     switch (event->hook) {
     case APREC_ALLOCATED:
         aprec_on_allocated(event);
@@ -736,9 +1407,21 @@ __attribute__((always_inline)) static inline size_t aprec_on_event(const aprec_e
     case APREC_CONSTRUCTED:
         aprec_on_constructed(event->address);
         return 0;
+    case APREC_BLOCK_ALLOCATED:
+        aprec_on_block_allocated(event, following);
+        return 0;
+    case APREC_BLOCK_FREED:
+        aprec_on_block_freed(event->address);
+        return 0;
+    case APREC_AUTORELEASE_BEGIN:
+        aprec.is_adding_to_pool = true;
+        return 0;
+    case APREC_AUTORELEASED:
+        aprec.is_adding_to_pool = false;
+        return aprec_on_object_event(event, following);
     case APREC_DELETE_BEGIN:
         aprec_open_inlined_scope();
-        return 0;
+        return aprec_on_object_event(event, following);
     case APREC_DRAIN_BEGIN:
         aprec_on_drain_begin(event->detail != 0);
         return 0;
@@ -788,7 +1471,7 @@ static void aprec_convert_log(void) {
     for (size_t i = 0; i < count && !aprec.failed; ++i) {
         if (i + APREC_PREFETCH_DISTANCE < count) {
             const size_t home = aprec_first_index(&aprec.objects, log[i + APREC_PREFETCH_DISTANCE].address);
-            __builtin_prefetch((const void *)((uintptr_t)aprec.objects.slots + home * sizeof(aprec_object)));
+            APREC_PREFETCH((const void *)((uintptr_t)aprec.objects.slots + home * sizeof(aprec_object)));
         }
         if (aprec.scopes.count == 0 && !aprec_top_is_in_trace()) {
             aprec_write_pushes_and_pops();
@@ -808,211 +1491,103 @@ static void aprec_convert_log(void) {
 }
 
 #endif
-/* Writes the steps of a frame as lines of a trace. */
-#ifndef APREC_TEXT_H
-#define APREC_TEXT_H
+/* Times each frame and its drain. Writes the times to the file that POOLBENCH_FRAMES names, if it is set. */
+#ifndef APREC_TIMES_H
+#define APREC_TIMES_H
 
-static inline char *aprec_put_text(char *at, const char *text) {
-    while (*text != '\0') {
-        *at++ = *text++;
+/* These belong to the frame thread. */
+static struct aprec_times {
+    uint64_t frame_began, drain_began, drain_ns;
+    size_t open_drains;
+    bool has_drain_hooks;
+    int file;
+} aprec_times;
+
+APREC_SHARED bool aprec_timing = true; /* until the first frame finds that nobody asks */
+static APREC_SHARED bool aprec_times_file_is_open;
+
+static void aprec_give_up_timing(int error) {
+    APREC_STORE(aprec_timing, false);
+    APREC_STORE(aprec_times_file_is_open, false);
+    if (error != 0) {
+        fprintf(stderr, "autopool_recorder: cannot write to POOLBENCH_FRAMES: %s\n", strerror(error));
     }
-    return at;
 }
 
-static inline char *aprec_put_number(char *at, uint32_t number) {
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    char *end = at + 1;
-    for (uint64_t bound = 10; number >= bound; bound *= 10) {
-        ++end;
-    }
-    char *digit = end;
-    for (; number >= 100; number /= 100) {
-        digit -= 2;
-        memcpy(digit, pairs + 2 * (size_t)(number % 100), 2);
-    }
-    digit[-1] = pairs[2 * number + 1];
-    *at = pairs[2 * number + (number < 10)];
-    return end;
-}
-
-static inline bool aprec_is_digit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
-
-/* "N7cocos2d6SpriteE" and "class cocos2d::Sprite" both give "Sprite". */
-static char *aprec_put_class_name(char *at, const char *name) {
-    size_t length = strlen(name);
-    const char *const end = name + length;
-    const char *part = name + (name[0] == '*');
-    for (part += part[0] == 'N'; aprec_is_digit(*part);) {
-        char *after = NULL;
-        const unsigned long letters = strtoul(part, &after, 10);
-        if (letters > (unsigned long)(end - after)) {
-            break;
-        }
-        name = after;
-        length = letters;
-        part = after + letters;
-    }
-    char *const start = at;
-    for (size_t i = 0; i < length && name[i] != '<'; ++i) {
-        const char letter = name[i];
-        if (letter == ':' || letter == ' ') {
-            at = start;
-        } else if (at - start < APREC_NAME_BYTES) {
-            const bool plain = ((letter | 32) >= 'a' && (letter | 32) <= 'z') || aprec_is_digit(letter);
-            *at = (char)(plain && (at != start || !aprec_is_digit(letter)) ? letter : '_');
-            at += 1;
-        }
-    }
-    return at != start ? at : aprec_put_text(at, "object");
-}
-
-/* Returns where the label stands. A label holds the size, so each is declared once. */
-__attribute__((noinline)) static uint32_t aprec_declare_class(aprec_new_object birth) {
-    char label[APREC_LINE_BYTES / 2];
-    char *end = aprec_put_class_name(label, birth.name != NULL ? birth.name : "");
-    *end++ = '_';
-    end = aprec_put_number(end, birth.bytes);
-    *end++ = '\0';
-
-    uint64_t hash = 0;
-    for (const char *letter = label; letter != end; ++letter) {
-        hash = (hash ^ (hash >> 29) ^ (unsigned char)*letter) * 0x9E3779B97F4A7C15ULL;
-    }
-    aprec_class *const known = (aprec_class *)aprec_insert(&aprec.label_hashes, sizeof *known, hash | 1);
-    if (known != NULL && known->label == 0) {
-        char line[APREC_LINE_BYTES];
-        const int length = snprintf(line, sizeof line, "class %s %lu\n", label, (unsigned long)birth.bytes);
-        char *const kept = (char *)aprec_append(&aprec.labels, 1, (size_t)(end - label));
-        char *const written = (char *)aprec_append(&aprec.text, 1, (size_t)length);
-        if (kept != NULL && written != NULL) {
-            memcpy(kept, label, (size_t)(end - label));
-            memcpy(written, line, (size_t)length);
-            known->label = (uint32_t)(kept - APREC_ITEMS(char, aprec.labels)) + 1;
-        }
-    }
-    return known != NULL ? known->label : 0;
-}
-
-static inline const char *aprec_label(aprec_new_object birth) {
-    if (aprec.label_hashes.count >= APREC_MAX_NAMED_CLASSES) {
-        uint32_t rounded = 16;
-        while (rounded < birth.bytes) {
-            rounded *= 2;
-        }
-        birth.name = NULL;
-        birth.bytes = rounded;
-    }
-    const uint64_t key = ((uint64_t)(uintptr_t)birth.name * 0x9E3779B1U + 2 * (uint64_t)birth.bytes) | 1;
-    aprec_class *const type = (aprec_class *)aprec_insert(&aprec.classes, sizeof *type, key);
-    if (type != NULL && (type->label == 0 || type->name != birth.name || type->bytes != birth.bytes)) {
-        type->name = birth.name;
-        type->bytes = birth.bytes;
-        type->label = aprec_declare_class(birth);
-    }
-    return type != NULL && type->label != 0 ? APREC_ITEMS(char, aprec.labels) + type->label - 1 : NULL;
-}
-
-static inline char *aprec_put_finally(char *at, uint32_t id) {
-    if (id != 0) {
-        static const char word[] = "finally ";
-        memcpy(at, word, sizeof word);
-        at = aprec_put_number(at + sizeof word - 1, id);
-        *at++ = ' ';
-    }
-    return at;
-}
-
-static inline void aprec_format_step(const aprec_step *step) {
-    static const struct {
-        char text[15];
-        unsigned char length;
-    } verbs[] = {{"new ", 4}, {"retain ", 7}, {"release ", 8}, {"autorelease ", 12},
-                 {"push", 4}, {"pop", 3},     {"drain", 5}};
-    const char *const label =
-        step->verb == APREC_NEW
-            ? aprec_label(APREC_ITEMS(aprec_new_object, aprec.new_objects)[step->id - aprec.ids_written - 1])
-            : NULL;
-    char *at = (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
-    if (at == NULL) {
-        return;
-    }
-    at = aprec_put_finally(aprec_put_finally(at, step->place.maker), step->place.owner);
-    memcpy(at, &verbs[step->verb], sizeof verbs[0]);
-    at += verbs[step->verb].length;
-    if (step->id != 0) {
-        at = aprec_put_number(at, step->id);
-    }
-    if (label != NULL) {
-        *at++ = ' ';
-        at = aprec_put_text(at, label);
-    }
-    *at++ = '\n';
-    aprec.text.count = (size_t)(at - APREC_ITEMS(char, aprec.text));
-}
-
-/* Writes all of it or none, so that the file ends with a whole frame. */
-static void aprec_write(const char *text, size_t bytes) {
-    for (size_t done = 0; done < bytes && !aprec.failed;) {
-        const ssize_t written = write(aprec.file, text + done, bytes - done);
-        if (written > 0) {
-            done += (size_t)written;
-        } else if (written == 0 || errno != EINTR) {
-            aprec.write_error = written == 0 ? ENOSPC : errno;
-            aprec_fail(strerror(aprec.write_error));
-            if (ftruncate(aprec.file, aprec.file_bytes) != 0) {
-                return; /* a pipe or a device: the reader will skip the torn frame */
+static void aprec_open_times_file(void) {
+    APREC_LOCK();
+    if (APREC_LOAD(aprec_timing) && !APREC_LOAD(aprec_times_file_is_open)) {
+        const char *const path = getenv("POOLBENCH_FRAMES");
+        if (path == NULL || *path == '\0') {
+            aprec_give_up_timing(0);
+        } else if ((aprec_times.file = APREC_CREATE(path)) < 0) {
+            aprec_give_up_timing(errno);
+        } else {
+            APREC_STORE(aprec_times_file_is_open, true);
+            if (APREC_LOAD(aprec_frame_thread) == 0) {
+                APREC_STORE(aprec_frame_thread, APREC_THIS_THREAD());
             }
         }
     }
-    aprec.file_bytes += (off_t)bytes;
+    APREC_UNLOCK();
 }
 
-static void aprec_write_frame(uint64_t frame_ns) {
-    if (aprec.frames_written == APREC_MAX_FRAMES ||
-        aprec.steps.count > APREC_MAX_STEPS - aprec.steps_written) {
-        aprec_fail("the trace is as long as poolbench can read");
+static void aprec_time_drain(aprec_hook hook) {
+    aprec_times.has_drain_hooks = true;
+    if (hook == APREC_DRAIN_BEGIN && aprec_times.open_drains++ == 0) {
+        aprec_times.drain_began = aprec_now();
+    } else if (hook == APREC_DRAIN_END && aprec_times.open_drains != 0 && --aprec_times.open_drains == 0) {
+        aprec_times.drain_ns = aprec_now() - aprec_times.drain_began;
     }
-    aprec.text.count = 0;
-    for (size_t i = 0; i < aprec.steps.count && !aprec.failed; ++i) {
-        const aprec_step *const step = APREC_ITEMS(aprec_step, aprec.steps) + i;
-        if (step->verb != APREC_REMOVED) {
-            aprec_format_step(step);
-        }
+}
+
+/* Not buffered, so that a game may end in any way. */
+static void aprec_write_times(uint64_t frame_ns, uint64_t drain_ns) {
+    char line[APREC_LINE_BYTES];
+    char *end = aprec_put_long_number(line, frame_ns);
+    if (aprec_times.has_drain_hooks) {
+        *end++ = ' ';
+        end = aprec_put_long_number(end, drain_ns);
     }
-    char *const mark = (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
-    if (mark != NULL) {
-        const int length =
-            snprintf(mark, APREC_LINE_BYTES, "#@ frame %llu %llu\n", (unsigned long long)frame_ns,
-                     (unsigned long long)(aprec.drain_ns < frame_ns ? aprec.drain_ns : frame_ns));
-        aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count - APREC_LINE_BYTES + (size_t)length);
+    *end++ = '\n';
+    const int error = aprec_write_all(aprec_times.file, line, (size_t)(end - line));
+    if (error != 0) {
+        aprec_give_up_timing(error);
     }
-    aprec.frames_written += 1;
-    aprec.steps_written += (uint32_t)aprec.steps.count;
-    aprec.ids_written += (uint32_t)aprec.new_objects.count;
-    aprec.steps.count = aprec.new_objects.count = 0;
 }
 
 #endif
 
-static uint64_t aprec_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+static inline bool aprec_is_frame_thread(void) {
+    return APREC_LOAD(aprec_frame_thread) == APREC_THIS_THREAD();
 }
 
-static void aprec_end_frame(void) {
-    const uint64_t frame_ns = aprec_now() - aprec.frame_began;
-    if (aprec.log.count != 0 && APREC_LAST(aprec_event, aprec.log)->hook == APREC_DRAIN_END) {
-        APREC_LAST(aprec_event, aprec.log)->detail = true;
+static inline bool aprec_is_about_block(aprec_hook hook) {
+    return hook == APREC_BLOCK_ALLOCATED || hook == APREC_BLOCK_FREED;
+}
+
+/* Marks the drain that ends the frame. Only allocations may come after it, such as the free of the pool's
+ * own array; they are moved into it. */
+static void aprec_mark_last_drain(void) {
+    aprec_event *const log = APREC_ITEMS(aprec_event, aprec.log);
+    size_t after = aprec.log.count;
+    while (after != 0 && aprec_is_about_block(log[after - 1].hook)) {
+        --after;
     }
+    if (after != 0 && log[after - 1].hook == APREC_DRAIN_END) {
+        aprec_event end = log[after - 1];
+        end.detail = true;
+        memmove(log + after - 1, log + after, (aprec.log.count - after) * sizeof *log);
+        log[aprec.log.count - 1] = end;
+    }
+}
+
+/* False if the frame goes on. */
+static bool aprec_record_frame(uint64_t frame_ns, uint64_t drain_ns) {
+    aprec_mark_last_drain();
     aprec_convert_log();
     if (aprec.failed || aprec.scopes.count != 0) {
-        return; /* a main loop run from a destructor: one long frame */
+        return aprec.failed; /* a main loop run from a destructor: one long frame */
     }
     if (aprec.steps.count == 0 || APREC_LAST(aprec_step, aprec.steps)->verb != APREC_DRAIN) {
         /* The engine has not drained its top pool, so the line that ends the frame must find that empty. */
@@ -1020,9 +1595,21 @@ static void aprec_end_frame(void) {
         aprec_empty_top_level();
         aprec_add_step(APREC_DRAIN, 0);
     }
-    aprec_write_frame(frame_ns);
-    aprec.drain_ns = 0;
-    aprec.frame_began = aprec_now();
+    aprec_write_frame(frame_ns, drain_ns);
+    return true;
+}
+
+static void aprec_end_frame(void) {
+    const uint64_t frame_ns = aprec_now() - aprec_times.frame_began;
+    const uint64_t drain_ns = aprec_times.drain_ns < frame_ns ? aprec_times.drain_ns : frame_ns;
+    if (APREC_LOAD(aprec_running) && !aprec_record_frame(frame_ns, drain_ns)) {
+        return;
+    }
+    if (APREC_LOAD(aprec_times_file_is_open) && aprec_times.frame_began != 0) {
+        aprec_write_times(frame_ns, drain_ns);
+    }
+    aprec_times.drain_ns = 0;
+    aprec_times.frame_began = aprec_now();
 }
 
 static inline void aprec_log(aprec_array *log, aprec_hook hook, uintptr_t address, uintptr_t detail) {
@@ -1039,22 +1626,22 @@ static bool aprec_make_room(aprec_array *log) {
 }
 
 static void aprec_note_from_other_thread(aprec_hook hook, uintptr_t address, uintptr_t detail) {
-    pthread_mutex_lock(&aprec_lock);
+    APREC_LOCK();
     if (aprec_started) {
         if (aprec_make_room(&aprec_inbox)) {
             aprec_log(&aprec_inbox, hook, address, detail);
         } else {
             aprec_inbox_overflowed = true;
         }
-        __atomic_store_n(&aprec_inbox_has_events, true, __ATOMIC_RELAXED);
+        APREC_STORE(aprec_inbox_has_events, true);
     }
-    pthread_mutex_unlock(&aprec_lock);
+    APREC_UNLOCK();
 }
 
 /* Whatever lets the frame thread see another thread's object also lets it see the events of that object. So
  * taking the inbox in before its own next event puts the two in their true order. */
 static void aprec_move_inbox_to_log(void) {
-    pthread_mutex_lock(&aprec_lock);
+    APREC_LOCK();
     void *const room =
         aprec_inbox_overflowed ? NULL : aprec_append(&aprec.log, sizeof(aprec_event), aprec_inbox.count);
     if (room != NULL) {
@@ -1063,23 +1650,21 @@ static void aprec_move_inbox_to_log(void) {
         aprec_fail("other threads' events did not fit in memory");
     }
     aprec_inbox.count = 0;
-    __atomic_store_n(&aprec_inbox_has_events, false, __ATOMIC_RELAXED);
-    pthread_mutex_unlock(&aprec_lock);
+    APREC_STORE(aprec_inbox_has_events, false);
+    APREC_UNLOCK();
 }
 
-__attribute__((noinline)) static void aprec_note_slow_path(aprec_hook hook, uintptr_t address,
-                                                           uintptr_t detail) {
-    const int callers_errno = errno;
-    if (!aprec_is_frame_thread) {
-        if (hook < APREC_AUTORELEASED) {
-            aprec_note_from_other_thread(hook, address, detail);
-        }
-    } else if (hook == APREC_FRAME_END) {
+static void aprec_note_on_frame_thread(aprec_hook hook, uintptr_t address, uintptr_t detail) {
+    if (hook == APREC_FRAME_END) {
         aprec_end_frame();
-    } else if (hook == APREC_FRAME_BEGIN) {
-        aprec.frame_began = aprec_now();
-    } else {
-        if (__atomic_load_n(&aprec_inbox_has_events, __ATOMIC_RELAXED)) {
+        return;
+    }
+    if (hook == APREC_FRAME_BEGIN) {
+        aprec_times.frame_began = aprec_now();
+        return;
+    }
+    if (APREC_LOAD(aprec_running)) {
+        if (APREC_LOAD(aprec_inbox_has_events)) {
             aprec_move_inbox_to_log();
         }
         if (aprec_make_room(&aprec.log)) {
@@ -1087,18 +1672,34 @@ __attribute__((noinline)) static void aprec_note_slow_path(aprec_hook hook, uint
         } else {
             aprec_fail("a frame's events did not fit in memory; is autopool_record_frame_end called?");
         }
-        if (hook == APREC_DRAIN_BEGIN && aprec.open_drains++ == 0) {
-            aprec.drain_began = aprec_now();
-        } else if (hook == APREC_DRAIN_END && aprec.open_drains != 0 && --aprec.open_drains == 0) {
-            aprec.drain_ns = aprec_now() - aprec.drain_began;
+    }
+    if (hook >= APREC_DRAIN_BEGIN) {
+        aprec_time_drain(hook);
+    }
+}
+
+APREC_NOINLINE static void aprec_note_slow_path(aprec_hook hook, uintptr_t address, uintptr_t detail) {
+    const int callers_errno = errno;
+    if (hook >= APREC_FRAME_BEGIN && APREC_LOAD(aprec_timing) && !APREC_LOAD(aprec_times_file_is_open)) {
+        aprec_open_times_file();
+    }
+    if (!aprec_is_frame_thread()) {
+        if (hook < APREC_AUTORELEASED) {
+            aprec_note_from_other_thread(hook, address, detail);
+        } else if ((hook == APREC_AUTORELEASED || hook == APREC_DELETE_BEGIN) && detail != 0) {
+            aprec_note_from_other_thread(APREC_NAMED, address, detail);
         }
+    } else if (!APREC_LOAD(aprec.is_busy)) {
+        APREC_STORE(aprec.is_busy, true);
+        aprec_note_on_frame_thread(hook, address, detail);
+        APREC_STORE(aprec.is_busy, false);
     }
     errno = callers_errno;
 }
 
 void aprec_note(aprec_hook hook, uintptr_t address, uintptr_t detail) {
-    if (aprec_is_frame_thread && hook < APREC_DRAIN_BEGIN && aprec.log.count < aprec.log.capacity &&
-        !__atomic_load_n(&aprec_inbox_has_events, __ATOMIC_RELAXED)) {
+    if (aprec_is_frame_thread() && hook < APREC_DRAIN_BEGIN && aprec.log.count < aprec.log.capacity &&
+        !APREC_LOAD(aprec.is_busy) && !APREC_LOAD(aprec_inbox_has_events)) {
         aprec_log(&aprec.log, hook, address, detail);
     } else {
         aprec_note_slow_path(hook, address, detail);
@@ -1107,40 +1708,44 @@ void aprec_note(aprec_hook hook, uintptr_t address, uintptr_t detail) {
 
 /* Returns whether it was started before. */
 static bool aprec_set_started(bool started) {
-    pthread_mutex_lock(&aprec_lock);
+    APREC_LOCK();
     const bool before = aprec_started;
     aprec_started = started;
     if (!started) {
         free(aprec_inbox.items);
         memset(&aprec_inbox, 0, sizeof aprec_inbox);
         aprec_inbox_overflowed = false;
-        __atomic_store_n(&aprec_inbox_has_events, false, __ATOMIC_RELAXED);
+        APREC_STORE(aprec_inbox_has_events, false);
     }
-    pthread_mutex_unlock(&aprec_lock);
+    APREC_UNLOCK();
     return before;
 }
 
 static void aprec_clean_up(void) {
-    __atomic_store_n(&aprec_running, false, __ATOMIC_RELAXED);
-    void *const owned[] = {aprec.log.items,         aprec.entries.items,        aprec.levels.items,
-                           aprec.scopes.items,      aprec.delayed_events.items, aprec.delayed_addresses.slots,
-                           aprec.steps.items,       aprec.new_objects.items,    aprec.labels.items,
-                           aprec.text.items,        aprec.objects.slots,        aprec.classes.slots,
-                           aprec.label_hashes.slots};
+    APREC_STORE(aprec_running, false);
+    void *const owned[] = {
+        aprec.log.items,          aprec.entries.items,        aprec.levels.items,
+        aprec.scopes.items,       aprec.delayed_events.items, aprec.delayed_addresses.slots,
+        aprec.steps.items,        aprec.new_objects.items,    aprec.labels.items,
+        aprec.text.items,         aprec.objects.slots,        aprec.classes.slots,
+        aprec.label_hashes.slots, aprec.blocks.slots,         aprec.renames.items};
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; ++i) {
         free(owned[i]);
     }
     memset(&aprec, 0, sizeof aprec);
-    aprec_is_frame_thread = false;
+    if (!APREC_LOAD(aprec_times_file_is_open)) {
+        memset(&aprec_times, 0, sizeof aprec_times);
+        APREC_STORE(aprec_frame_thread, 0);
+    }
     aprec_set_started(false);
 }
 
 const char *autopool_record_start(const char *path) {
-    static const char heading[] = "autopool-trace 1\n#@ recording\n";
+    static const char heading[] = "autopool-trace 2\n#@ recording\n";
     if (aprec_set_started(true)) {
         return "a recording has already been started";
     }
-    aprec.file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    aprec.file = APREC_CREATE(path);
     if (aprec.file >= 0) {
         aprec_open_level(0);
         aprec_write(heading, sizeof heading - 1);
@@ -1151,27 +1756,27 @@ const char *autopool_record_start(const char *path) {
                           : aprec.write_error != 0 ? aprec.write_error
                                                    : ENOMEM));
         if (aprec.file >= 0) {
-            close(aprec.file);
+            APREC_CLOSE(aprec.file);
         }
         aprec_clean_up();
         return aprec_message;
     }
-    aprec_is_frame_thread = true;
-    aprec.frame_began = aprec_now();
-    __atomic_store_n(&aprec_running, true, __ATOMIC_RELAXED);
+    APREC_STORE(aprec_frame_thread, APREC_THIS_THREAD());
+    aprec_times.frame_began = aprec_now();
+    APREC_STORE(aprec_running, true);
     return NULL;
 }
 
 const char *autopool_record_stop(void) {
     static const char ending[] = "#@ end\n";
-    if (!aprec_is_frame_thread) {
+    if (!aprec_is_frame_thread() || aprec.levels.count == 0) {
         return "this thread has started no recording";
     }
     if (aprec.frames_written == 0) {
         aprec_fail("no frame ended; is autopool_record_frame_end called?");
     }
     aprec_write(ending, sizeof ending - 1);
-    if (close(aprec.file) != 0) {
+    if (APREC_CLOSE(aprec.file) != 0) {
         aprec_fail(strerror(errno));
     }
     const bool failed = aprec.failed;

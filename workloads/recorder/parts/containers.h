@@ -8,7 +8,7 @@
 #define APREC_LAST(type, array) (APREC_ITEMS(type, array) + (array).count - 1)
 #define APREC_APPEND(type, array) ((type *)aprec_append(&(array), sizeof(type), 1))
 
-__attribute__((noinline)) static bool aprec_grow(aprec_array *array, size_t item_bytes, size_t more) {
+APREC_NOINLINE static bool aprec_grow(aprec_array *array, size_t item_bytes, size_t more) {
     const size_t capacity = array->capacity + (array->capacity > more ? array->capacity : more + 64);
     void *const items =
         capacity < PTRDIFF_MAX / item_bytes ? realloc(array->items, capacity * item_bytes) : NULL;
@@ -51,7 +51,7 @@ static inline void *aprec_find(const aprec_table *table, size_t slot_bytes, uint
     return slot != NULL && *slot != 0 ? slot : NULL;
 }
 
-__attribute__((noinline)) static bool aprec_rehash(aprec_table *table, size_t slot_bytes) {
+APREC_NOINLINE static bool aprec_rehash(aprec_table *table, size_t slot_bytes) {
     aprec_table larger = *table;
     larger.capacity = table->capacity != 0 ? 2 * table->capacity : 64;
     larger.slots = (char *)calloc(larger.capacity, slot_bytes);

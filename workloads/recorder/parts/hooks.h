@@ -2,6 +2,8 @@
 #ifndef AUTOPOOL_RECORDER_H
 #define AUTOPOOL_RECORDER_H
 
+#include "compiler.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -13,8 +15,8 @@ extern "C" {
 /* Call both on the thread that runs the frames, at any moment. Each returns NULL, or a message that is valid
  * until the next start. Stop leaves out the unfinished frame. If the recording had ended by itself (a full
  * disk, say), stop tells why, and the file holds the whole frames before that. */
-const char *autopool_record_start(const char *path);
-const char *autopool_record_stop(void);
+AUTOPOOL_RECORDER_API const char *autopool_record_start(const char *path);
+AUTOPOOL_RECORDER_API const char *autopool_record_stop(void);
 
 /* What the hooks are made of. */
 typedef enum aprec_hook {
@@ -23,25 +25,31 @@ typedef enum aprec_hook {
     APREC_RETAINED,
     APREC_RELEASED,
     APREC_DESTROYED,
+    APREC_NAMED,
     APREC_AUTORELEASED, /* from here on, only the frame thread's calls count */
+    APREC_AUTORELEASE_BEGIN,
+    APREC_BLOCK_ALLOCATED,
+    APREC_BLOCK_FREED,
     APREC_DELETE_BEGIN,
     APREC_DELETE_END,
     APREC_PUSHED,
     APREC_POPPED,
-    APREC_DRAIN_BEGIN,
+    APREC_DRAIN_BEGIN, /* from here on, the hooks also time frames */
     APREC_DRAIN_END,
     APREC_FRAME_BEGIN,
     APREC_FRAME_END
 } aprec_hook;
 
-extern bool aprec_running;
-void aprec_note(aprec_hook hook, uintptr_t address, uintptr_t detail);
+extern AUTOPOOL_RECORDER_API APREC_SHARED bool aprec_running;
+extern AUTOPOOL_RECORDER_API APREC_SHARED bool aprec_timing;
+AUTOPOOL_RECORDER_API void aprec_note(aprec_hook hook, uintptr_t address, uintptr_t detail);
 
 static inline void aprec_call(aprec_hook hook, const void *address, uintptr_t detail) {
 #ifdef AUTOPOOL_RECORDER_DISABLED
     (void)hook, (void)address, (void)detail;
 #else
-    if (__builtin_expect(__atomic_load_n(&aprec_running, __ATOMIC_RELAXED), 0)) {
+    if (APREC_UNLIKELY(APREC_LOAD(aprec_running) ||
+                       (hook >= APREC_DRAIN_BEGIN && APREC_LOAD(aprec_timing)))) {
         aprec_note(hook, (uintptr_t)address, detail);
     }
 #endif
@@ -51,7 +59,7 @@ static inline void aprec_call(aprec_hook hook, const void *address, uintptr_t de
  * changes. A `name` is the object's class, plain or from typeid; it may be NULL, and must outlive the
  * recording. */
 
-/* In operator new. `memory` may be NULL. */
+/* In operator new; AUTOPOOL_RECORDER_OPERATORS calls it. `memory` may be NULL. */
 static inline void autopool_record_allocated(void *memory, size_t bytes) {
     aprec_call(APREC_ALLOCATED, memory, bytes);
 }
@@ -69,16 +77,28 @@ static inline void autopool_record_retain(const void *ref) {
 static inline void autopool_record_release(const void *ref) {
     aprec_call(APREC_RELEASED, ref, 0);
 }
+/* Before the object is added to the pool, so that the pool's own allocations are left out. */
+static inline void autopool_record_autorelease_begin(void) {
+    aprec_call(APREC_AUTORELEASE_BEGIN, NULL, 0);
+}
 /* After the object has been added to the pool. */
 static inline void autopool_record_autorelease(const void *ref, const char *name) {
     aprec_call(APREC_AUTORELEASED, ref, (uintptr_t)name);
 }
-/* Around the `delete this` in release. */
+/* In release, around all that it does once the count is 0. */
 static inline void autopool_record_delete_begin(const void *ref, const char *name) {
     aprec_call(APREC_DELETE_BEGIN, ref, (uintptr_t)name);
 }
 static inline void autopool_record_delete_end(void) {
     aprec_call(APREC_DELETE_END, NULL, 0);
+}
+/* After any other allocation, and at its free. `memory` may be NULL. They may be called from inside malloc.
+ */
+static inline void autopool_record_malloc(void *memory, size_t bytes) {
+    aprec_call(APREC_BLOCK_ALLOCATED, memory, bytes);
+}
+static inline void autopool_record_free(void *memory) {
+    aprec_call(APREC_BLOCK_FREED, memory, 0);
 }
 /* Where the stack of pools grows and shrinks. */
 static inline void autopool_record_push(void) {
@@ -94,7 +114,9 @@ static inline void autopool_record_drain_begin(bool is_top_pool) {
 static inline void autopool_record_drain_end(void) {
     aprec_call(APREC_DRAIN_END, NULL, 0);
 }
-/* Optional: without it, a frame's time includes the wait since the last frame. */
+/* These two also write each frame's time to the file that POOLBENCH_FRAMES names, if it is set. They need no
+ * other hook for that. The first is optional: without it, a frame's time includes the wait since the last
+ * frame. */
 static inline void autopool_record_frame_begin(void) {
     aprec_call(APREC_FRAME_BEGIN, NULL, 0);
 }

@@ -3,22 +3,38 @@
 #define APREC_LOG_H
 
 #include "convert.h"
-#include "text.h"
+#include "times.h"
 
-static uint64_t aprec_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+static inline bool aprec_is_frame_thread(void) {
+    return APREC_LOAD(aprec_frame_thread) == APREC_THIS_THREAD();
 }
 
-static void aprec_end_frame(void) {
-    const uint64_t frame_ns = aprec_now() - aprec.frame_began;
-    if (aprec.log.count != 0 && APREC_LAST(aprec_event, aprec.log)->hook == APREC_DRAIN_END) {
-        APREC_LAST(aprec_event, aprec.log)->detail = true;
+static inline bool aprec_is_about_block(aprec_hook hook) {
+    return hook == APREC_BLOCK_ALLOCATED || hook == APREC_BLOCK_FREED;
+}
+
+/* Marks the drain that ends the frame. Only allocations may come after it, such as the free of the pool's
+ * own array; they are moved into it. */
+static void aprec_mark_last_drain(void) {
+    aprec_event *const log = APREC_ITEMS(aprec_event, aprec.log);
+    size_t after = aprec.log.count;
+    while (after != 0 && aprec_is_about_block(log[after - 1].hook)) {
+        --after;
     }
+    if (after != 0 && log[after - 1].hook == APREC_DRAIN_END) {
+        aprec_event end = log[after - 1];
+        end.detail = true;
+        memmove(log + after - 1, log + after, (aprec.log.count - after) * sizeof *log);
+        log[aprec.log.count - 1] = end;
+    }
+}
+
+/* False if the frame goes on. */
+static bool aprec_record_frame(uint64_t frame_ns, uint64_t drain_ns) {
+    aprec_mark_last_drain();
     aprec_convert_log();
     if (aprec.failed || aprec.scopes.count != 0) {
-        return; /* a main loop run from a destructor: one long frame */
+        return aprec.failed; /* a main loop run from a destructor: one long frame */
     }
     if (aprec.steps.count == 0 || APREC_LAST(aprec_step, aprec.steps)->verb != APREC_DRAIN) {
         /* The engine has not drained its top pool, so the line that ends the frame must find that empty. */
@@ -26,9 +42,21 @@ static void aprec_end_frame(void) {
         aprec_empty_top_level();
         aprec_add_step(APREC_DRAIN, 0);
     }
-    aprec_write_frame(frame_ns);
-    aprec.drain_ns = 0;
-    aprec.frame_began = aprec_now();
+    aprec_write_frame(frame_ns, drain_ns);
+    return true;
+}
+
+static void aprec_end_frame(void) {
+    const uint64_t frame_ns = aprec_now() - aprec_times.frame_began;
+    const uint64_t drain_ns = aprec_times.drain_ns < frame_ns ? aprec_times.drain_ns : frame_ns;
+    if (APREC_LOAD(aprec_running) && !aprec_record_frame(frame_ns, drain_ns)) {
+        return;
+    }
+    if (APREC_LOAD(aprec_times_file_is_open) && aprec_times.frame_began != 0) {
+        aprec_write_times(frame_ns, drain_ns);
+    }
+    aprec_times.drain_ns = 0;
+    aprec_times.frame_began = aprec_now();
 }
 
 static inline void aprec_log(aprec_array *log, aprec_hook hook, uintptr_t address, uintptr_t detail) {
@@ -45,22 +73,22 @@ static bool aprec_make_room(aprec_array *log) {
 }
 
 static void aprec_note_from_other_thread(aprec_hook hook, uintptr_t address, uintptr_t detail) {
-    pthread_mutex_lock(&aprec_lock);
+    APREC_LOCK();
     if (aprec_started) {
         if (aprec_make_room(&aprec_inbox)) {
             aprec_log(&aprec_inbox, hook, address, detail);
         } else {
             aprec_inbox_overflowed = true;
         }
-        __atomic_store_n(&aprec_inbox_has_events, true, __ATOMIC_RELAXED);
+        APREC_STORE(aprec_inbox_has_events, true);
     }
-    pthread_mutex_unlock(&aprec_lock);
+    APREC_UNLOCK();
 }
 
 /* Whatever lets the frame thread see another thread's object also lets it see the events of that object. So
  * taking the inbox in before its own next event puts the two in their true order. */
 static void aprec_move_inbox_to_log(void) {
-    pthread_mutex_lock(&aprec_lock);
+    APREC_LOCK();
     void *const room =
         aprec_inbox_overflowed ? NULL : aprec_append(&aprec.log, sizeof(aprec_event), aprec_inbox.count);
     if (room != NULL) {
@@ -69,23 +97,21 @@ static void aprec_move_inbox_to_log(void) {
         aprec_fail("other threads' events did not fit in memory");
     }
     aprec_inbox.count = 0;
-    __atomic_store_n(&aprec_inbox_has_events, false, __ATOMIC_RELAXED);
-    pthread_mutex_unlock(&aprec_lock);
+    APREC_STORE(aprec_inbox_has_events, false);
+    APREC_UNLOCK();
 }
 
-__attribute__((noinline)) static void aprec_note_slow_path(aprec_hook hook, uintptr_t address,
-                                                           uintptr_t detail) {
-    const int callers_errno = errno;
-    if (!aprec_is_frame_thread) {
-        if (hook < APREC_AUTORELEASED) {
-            aprec_note_from_other_thread(hook, address, detail);
-        }
-    } else if (hook == APREC_FRAME_END) {
+static void aprec_note_on_frame_thread(aprec_hook hook, uintptr_t address, uintptr_t detail) {
+    if (hook == APREC_FRAME_END) {
         aprec_end_frame();
-    } else if (hook == APREC_FRAME_BEGIN) {
-        aprec.frame_began = aprec_now();
-    } else {
-        if (__atomic_load_n(&aprec_inbox_has_events, __ATOMIC_RELAXED)) {
+        return;
+    }
+    if (hook == APREC_FRAME_BEGIN) {
+        aprec_times.frame_began = aprec_now();
+        return;
+    }
+    if (APREC_LOAD(aprec_running)) {
+        if (APREC_LOAD(aprec_inbox_has_events)) {
             aprec_move_inbox_to_log();
         }
         if (aprec_make_room(&aprec.log)) {
@@ -93,18 +119,34 @@ __attribute__((noinline)) static void aprec_note_slow_path(aprec_hook hook, uint
         } else {
             aprec_fail("a frame's events did not fit in memory; is autopool_record_frame_end called?");
         }
-        if (hook == APREC_DRAIN_BEGIN && aprec.open_drains++ == 0) {
-            aprec.drain_began = aprec_now();
-        } else if (hook == APREC_DRAIN_END && aprec.open_drains != 0 && --aprec.open_drains == 0) {
-            aprec.drain_ns = aprec_now() - aprec.drain_began;
+    }
+    if (hook >= APREC_DRAIN_BEGIN) {
+        aprec_time_drain(hook);
+    }
+}
+
+APREC_NOINLINE static void aprec_note_slow_path(aprec_hook hook, uintptr_t address, uintptr_t detail) {
+    const int callers_errno = errno;
+    if (hook >= APREC_FRAME_BEGIN && APREC_LOAD(aprec_timing) && !APREC_LOAD(aprec_times_file_is_open)) {
+        aprec_open_times_file();
+    }
+    if (!aprec_is_frame_thread()) {
+        if (hook < APREC_AUTORELEASED) {
+            aprec_note_from_other_thread(hook, address, detail);
+        } else if ((hook == APREC_AUTORELEASED || hook == APREC_DELETE_BEGIN) && detail != 0) {
+            aprec_note_from_other_thread(APREC_NAMED, address, detail);
         }
+    } else if (!APREC_LOAD(aprec.is_busy)) {
+        APREC_STORE(aprec.is_busy, true);
+        aprec_note_on_frame_thread(hook, address, detail);
+        APREC_STORE(aprec.is_busy, false);
     }
     errno = callers_errno;
 }
 
 void aprec_note(aprec_hook hook, uintptr_t address, uintptr_t detail) {
-    if (aprec_is_frame_thread && hook < APREC_DRAIN_BEGIN && aprec.log.count < aprec.log.capacity &&
-        !__atomic_load_n(&aprec_inbox_has_events, __ATOMIC_RELAXED)) {
+    if (aprec_is_frame_thread() && hook < APREC_DRAIN_BEGIN && aprec.log.count < aprec.log.capacity &&
+        !APREC_LOAD(aprec.is_busy) && !APREC_LOAD(aprec_inbox_has_events)) {
         aprec_log(&aprec.log, hook, address, detail);
     } else {
         aprec_note_slow_path(hook, address, detail);
@@ -113,40 +155,44 @@ void aprec_note(aprec_hook hook, uintptr_t address, uintptr_t detail) {
 
 /* Returns whether it was started before. */
 static bool aprec_set_started(bool started) {
-    pthread_mutex_lock(&aprec_lock);
+    APREC_LOCK();
     const bool before = aprec_started;
     aprec_started = started;
     if (!started) {
         free(aprec_inbox.items);
         memset(&aprec_inbox, 0, sizeof aprec_inbox);
         aprec_inbox_overflowed = false;
-        __atomic_store_n(&aprec_inbox_has_events, false, __ATOMIC_RELAXED);
+        APREC_STORE(aprec_inbox_has_events, false);
     }
-    pthread_mutex_unlock(&aprec_lock);
+    APREC_UNLOCK();
     return before;
 }
 
 static void aprec_clean_up(void) {
-    __atomic_store_n(&aprec_running, false, __ATOMIC_RELAXED);
-    void *const owned[] = {aprec.log.items,         aprec.entries.items,        aprec.levels.items,
-                           aprec.scopes.items,      aprec.delayed_events.items, aprec.delayed_addresses.slots,
-                           aprec.steps.items,       aprec.new_objects.items,    aprec.labels.items,
-                           aprec.text.items,        aprec.objects.slots,        aprec.classes.slots,
-                           aprec.label_hashes.slots};
+    APREC_STORE(aprec_running, false);
+    void *const owned[] = {
+        aprec.log.items,          aprec.entries.items,        aprec.levels.items,
+        aprec.scopes.items,       aprec.delayed_events.items, aprec.delayed_addresses.slots,
+        aprec.steps.items,        aprec.new_objects.items,    aprec.labels.items,
+        aprec.text.items,         aprec.objects.slots,        aprec.classes.slots,
+        aprec.label_hashes.slots, aprec.blocks.slots,         aprec.renames.items};
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; ++i) {
         free(owned[i]);
     }
     memset(&aprec, 0, sizeof aprec);
-    aprec_is_frame_thread = false;
+    if (!APREC_LOAD(aprec_times_file_is_open)) {
+        memset(&aprec_times, 0, sizeof aprec_times);
+        APREC_STORE(aprec_frame_thread, 0);
+    }
     aprec_set_started(false);
 }
 
 const char *autopool_record_start(const char *path) {
-    static const char heading[] = "autopool-trace 1\n#@ recording\n";
+    static const char heading[] = "autopool-trace 2\n#@ recording\n";
     if (aprec_set_started(true)) {
         return "a recording has already been started";
     }
-    aprec.file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    aprec.file = APREC_CREATE(path);
     if (aprec.file >= 0) {
         aprec_open_level(0);
         aprec_write(heading, sizeof heading - 1);
@@ -157,27 +203,27 @@ const char *autopool_record_start(const char *path) {
                           : aprec.write_error != 0 ? aprec.write_error
                                                    : ENOMEM));
         if (aprec.file >= 0) {
-            close(aprec.file);
+            APREC_CLOSE(aprec.file);
         }
         aprec_clean_up();
         return aprec_message;
     }
-    aprec_is_frame_thread = true;
-    aprec.frame_began = aprec_now();
-    __atomic_store_n(&aprec_running, true, __ATOMIC_RELAXED);
+    APREC_STORE(aprec_frame_thread, APREC_THIS_THREAD());
+    aprec_times.frame_began = aprec_now();
+    APREC_STORE(aprec_running, true);
     return NULL;
 }
 
 const char *autopool_record_stop(void) {
     static const char ending[] = "#@ end\n";
-    if (!aprec_is_frame_thread) {
+    if (!aprec_is_frame_thread() || aprec.levels.count == 0) {
         return "this thread has started no recording";
     }
     if (aprec.frames_written == 0) {
         aprec_fail("no frame ended; is autopool_record_frame_end called?");
     }
     aprec_write(ending, sizeof ending - 1);
-    if (close(aprec.file) != 0) {
+    if (APREC_CLOSE(aprec.file) != 0) {
         aprec_fail(strerror(errno));
     }
     const bool failed = aprec.failed;

@@ -4,14 +4,7 @@
 
 #include "hooks.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
+#include "system.h"
 
 /* Within what poolbench reads. Each `finally` of a line counts as a step there. */
 enum { APREC_MAX_STEPS = 200000000 / 3, APREC_MAX_FRAMES = 2000000, APREC_MAX_POOL_DEPTH = 1000 };
@@ -56,6 +49,9 @@ typedef enum aprec_verb {
     APREC_PUSH,
     APREC_POP,
     APREC_DRAIN,
+    APREC_OLD,
+    APREC_MALLOC,
+    APREC_FREE,
     APREC_REMOVED
 } aprec_verb;
 
@@ -70,6 +66,19 @@ typedef struct aprec_new_object {
     uint32_t bytes;
 } aprec_new_object;
 
+/* The class of an object that was written without a name in an earlier frame. */
+typedef struct aprec_rename {
+    aprec_new_object type;
+    uint32_t id;
+} aprec_rename;
+
+/* An allocation that is not a counted object. */
+typedef struct aprec_block {
+    uint64_t address;
+    uint32_t id;
+    uint32_t step;
+} aprec_block;
+
 typedef struct aprec_object {
     uint64_t address;
     uint32_t id;
@@ -77,6 +86,10 @@ typedef struct aprec_object {
     uint32_t last_entry; /* its newest entry, from 1; 0 for none */
     uint32_t maker;      /* with `born_in`: see aprec_place */
     uint32_t born_in;
+    uint32_t bytes;
+    bool is_counted; /* false on the stack, as a member, or while it dies */
+    bool is_old;     /* made before the start; one of `owned` stands for all the references from before */
+    bool has_name;
     bool inlined; /* a replay may finalize it at another moment, so it gets no finally lines */
 } aprec_object;
 
@@ -114,10 +127,10 @@ typedef struct aprec_allocation {
 /* All of this belongs to the frame thread. */
 static struct aprec_state {
     aprec_array log;
-    uint64_t frame_began, drain_began, drain_ns;
-    size_t open_drains;
+    APREC_SHARED bool is_busy; /* the recorder is running, so an allocation is its own */
 
-    aprec_table objects;
+    aprec_table objects, blocks;
+    bool is_adding_to_pool;
     aprec_allocation fresh[APREC_FRESH_ALLOCATIONS];
     size_t fresh_count;
     aprec_array entries, levels, scopes;
@@ -128,33 +141,33 @@ static struct aprec_state {
     uint32_t first_entry_of_drain;
     uint32_t outer_steps; /* those that are no finally line */
 
-    aprec_array steps, new_objects; /* of the frame under way */
+    aprec_array steps, new_objects, renames; /* of the frame under way */
     uint32_t steps_written, ids_written, frames_written;
     aprec_table classes, label_hashes;
     aprec_array labels, text;
     int file;
-    off_t file_bytes;
+    uint64_t file_bytes;
     int write_error;
     bool failed;
 } aprec;
 
-bool aprec_running;
-static __thread bool aprec_is_frame_thread;
+APREC_SHARED bool aprec_running;
+/* Not a thread-local flag: on some systems the first use of one calls malloc, which may call a hook. */
+static APREC_SHARED uintptr_t aprec_frame_thread;
 static char aprec_message[512];
 
 /* Shared between threads, under the lock. */
-static pthread_mutex_t aprec_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool aprec_started;
 static aprec_array aprec_inbox;
 static bool aprec_inbox_overflowed;
-static bool aprec_inbox_has_events;
+static APREC_SHARED bool aprec_inbox_has_events;
 
 static void aprec_fail(const char *cause) {
     if (!aprec.failed) {
         aprec.failed = true;
+        APREC_STORE(aprec_running, false);
         snprintf(aprec_message, sizeof aprec_message, "the recording ended after %lu whole frames: %s",
                  (unsigned long)aprec.frames_written, cause);
-        __atomic_store_n(&aprec_running, false, __ATOMIC_RELAXED);
     }
 }
 

@@ -30,6 +30,14 @@ static inline char *aprec_put_number(char *at, uint32_t number) {
     return end;
 }
 
+static char *aprec_put_long_number(char *at, uint64_t number) {
+    if (number >= 10) {
+        at = aprec_put_long_number(at, number / 10);
+    }
+    *at = (char)('0' + number % 10);
+    return at + 1;
+}
+
 static inline bool aprec_is_digit(char letter) {
     return letter >= '0' && letter <= '9';
 }
@@ -64,7 +72,7 @@ static char *aprec_put_class_name(char *at, const char *name) {
 }
 
 /* Returns where the label stands. A label holds the size, so each is declared once. */
-__attribute__((noinline)) static uint32_t aprec_declare_class(aprec_new_object birth) {
+APREC_NOINLINE static uint32_t aprec_declare_class(aprec_new_object birth) {
     char label[APREC_LINE_BYTES / 2];
     char *end = aprec_put_class_name(label, birth.name != NULL ? birth.name : "");
     *end++ = '_';
@@ -119,17 +127,40 @@ static inline char *aprec_put_finally(char *at, uint32_t id) {
     return at;
 }
 
+/* Room for one more line, which aprec_end_line closes. NULL when out of memory. */
+static inline char *aprec_begin_line(void) {
+    return (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
+}
+
+static inline void aprec_end_line(char *at) {
+    *at++ = '\n';
+    aprec.text.count = (size_t)(at - APREC_ITEMS(char, aprec.text));
+}
+
+/* Only for an ID of the frame under way. */
+static inline aprec_new_object *aprec_new_object_of(uint32_t id) {
+    return APREC_ITEMS(aprec_new_object, aprec.new_objects) + (id - aprec.ids_written - 1);
+}
+
+static void aprec_format_rename(const aprec_rename *rename) {
+    const char *const label = aprec_label(rename->type);
+    char *at = label != NULL ? aprec_begin_line() : NULL;
+    if (at != NULL) {
+        at = aprec_put_number(aprec_put_text(at, "rename "), rename->id);
+        aprec_end_line(aprec_put_text(aprec_put_text(at, " "), label));
+    }
+}
+
 static inline void aprec_format_step(const aprec_step *step) {
     static const struct {
         char text[15];
         unsigned char length;
-    } verbs[] = {{"new ", 4}, {"retain ", 7}, {"release ", 8}, {"autorelease ", 12},
-                 {"push", 4}, {"pop", 3},     {"drain", 5}};
-    const char *const label =
-        step->verb == APREC_NEW
-            ? aprec_label(APREC_ITEMS(aprec_new_object, aprec.new_objects)[step->id - aprec.ids_written - 1])
-            : NULL;
-    char *at = (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
+    } verbs[] = {{"new ", 4}, {"retain ", 7}, {"release ", 8}, {"autorelease ", 12}, {"push", 4},
+                 {"pop", 3},  {"drain", 5},   {"old ", 4},     {"malloc ", 7},       {"free ", 5}};
+    const char *const label = step->verb == APREC_NEW || step->verb == APREC_OLD
+                                  ? aprec_label(*aprec_new_object_of(step->id))
+                                  : NULL;
+    char *at = aprec_begin_line();
     if (at == NULL) {
         return;
     }
@@ -142,51 +173,51 @@ static inline void aprec_format_step(const aprec_step *step) {
     if (label != NULL) {
         *at++ = ' ';
         at = aprec_put_text(at, label);
+    } else if (step->verb == APREC_MALLOC) {
+        *at++ = ' ';
+        at = aprec_put_number(at, aprec_new_object_of(step->id)->bytes);
     }
-    *at++ = '\n';
-    aprec.text.count = (size_t)(at - APREC_ITEMS(char, aprec.text));
+    aprec_end_line(at);
 }
 
 /* Writes all of it or none, so that the file ends with a whole frame. */
 static void aprec_write(const char *text, size_t bytes) {
-    for (size_t done = 0; done < bytes && !aprec.failed;) {
-        const ssize_t written = write(aprec.file, text + done, bytes - done);
-        if (written > 0) {
-            done += (size_t)written;
-        } else if (written == 0 || errno != EINTR) {
-            aprec.write_error = written == 0 ? ENOSPC : errno;
-            aprec_fail(strerror(aprec.write_error));
-            if (ftruncate(aprec.file, aprec.file_bytes) != 0) {
-                return; /* a pipe or a device: the reader will skip the torn frame */
-            }
+    const int error = aprec.failed ? 0 : aprec_write_all(aprec.file, text, bytes);
+    if (error != 0) {
+        aprec.write_error = error;
+        aprec_fail(strerror(error));
+        if (APREC_TRUNCATE(aprec.file, aprec.file_bytes) != 0) {
+            return; /* a pipe or a device: the reader will skip the torn frame */
         }
     }
-    aprec.file_bytes += (off_t)bytes;
+    aprec.file_bytes += bytes;
 }
 
-static void aprec_write_frame(uint64_t frame_ns) {
+static void aprec_write_frame(uint64_t frame_ns, uint64_t drain_ns) {
     if (aprec.frames_written == APREC_MAX_FRAMES ||
         aprec.steps.count > APREC_MAX_STEPS - aprec.steps_written) {
         aprec_fail("the trace is as long as poolbench can read");
     }
     aprec.text.count = 0;
+    for (size_t i = 0; i < aprec.renames.count && !aprec.failed; ++i) {
+        aprec_format_rename(APREC_ITEMS(aprec_rename, aprec.renames) + i);
+    }
     for (size_t i = 0; i < aprec.steps.count && !aprec.failed; ++i) {
         const aprec_step *const step = APREC_ITEMS(aprec_step, aprec.steps) + i;
         if (step->verb != APREC_REMOVED) {
             aprec_format_step(step);
         }
     }
-    char *const mark = (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
-    if (mark != NULL) {
-        const int length =
-            snprintf(mark, APREC_LINE_BYTES, "#@ frame %llu %llu\n", (unsigned long long)frame_ns,
-                     (unsigned long long)(aprec.drain_ns < frame_ns ? aprec.drain_ns : frame_ns));
-        aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count - APREC_LINE_BYTES + (size_t)length);
+    char *at = aprec_begin_line();
+    if (at != NULL) {
+        at = aprec_put_long_number(aprec_put_text(at, "#@ frame "), frame_ns);
+        aprec_end_line(aprec_put_long_number(aprec_put_text(at, " "), drain_ns));
+        aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count);
     }
     aprec.frames_written += 1;
     aprec.steps_written += (uint32_t)aprec.steps.count;
     aprec.ids_written += (uint32_t)aprec.new_objects.count;
-    aprec.steps.count = aprec.new_objects.count = 0;
+    aprec.steps.count = aprec.new_objects.count = aprec.renames.count = 0;
 }
 
 #endif
