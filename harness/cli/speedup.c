@@ -16,9 +16,10 @@ typedef struct measure {
 } measure;
 
 static const measure measures[] = {
-    {METRIC_FRAME, METRIC_FRAME, false},   {METRIC_FRAME, METRIC_FRAME, true},
-    {METRIC_DRAIN, METRIC_DRAIN, false},   {METRIC_THROUGHPUT, METRIC_FRAME, false},
-    {METRIC_MEMORY, METRIC_MEMORY, false},
+    {METRIC_FRAME, METRIC_FRAME, false},         {METRIC_FRAME, METRIC_FRAME, true},
+    {METRIC_DRAIN, METRIC_DRAIN, false},         {METRIC_THROUGHPUT, METRIC_FRAME, false},
+    {METRIC_MEMORY, METRIC_MEMORY, false},       {METRIC_MEMORY_ADDED, METRIC_MEMORY_ADDED, false},
+    {METRIC_FRAME_SLOWEST, METRIC_FRAME, false},
 };
 
 typedef struct speedup_runs {
@@ -143,15 +144,30 @@ static bool measure_all(const speedup_runs *runs, const measure *what, problem *
     return good;
 }
 
+/* Each name is BACKEND, for all its allocators, or BACKEND:ALLOCATOR. */
 static bool admit(const run_data *run, char *names, bool *admitted, problem *why) {
     for (char *name = argument_next_item(&names); name != NULL; name = argument_next_item(&names)) {
-        size_t backend = 0;
-        if (!argument_backend(run, name, &backend, why)) {
+        setup which = {0, 0};
+        if (!argument_backend(run, strsep(&name, ":"), &which.backend, why) ||
+            (name != NULL && !argument_allocator(run, name, &which.allocator, why))) {
             return false;
         }
-        memset(admitted + backend * run->allocator_count, true, run->allocator_count);
+        memset(admitted + run_setup_number(run, which), true, name != NULL ? 1 : run->allocator_count);
     }
     return true;
+}
+
+/* Programs have no floor and may have no drain times, and format 1 has no added memory. */
+static bool has_measure(const run_data *run, const measure *what) {
+    if (what->is_above_floor) {
+        return run->floor.backend != RUN_NONE;
+    }
+    for (size_t index = 0; index < run->case_count * run_setup_count(run); ++index) {
+        if (!isnan(cell_figure(&run->cells[index], what->metric).value)) {
+            return true;
+        }
+    }
+    return what->metric == METRIC_FRAME;
 }
 
 static bool read_options(const invocation *call, speedup_runs *runs, problem *why) {
@@ -179,7 +195,11 @@ static exit_status speedup(const invocation *call, problem *why) {
         status = STATUS_DONE;
         puts("workload,point,metric,speedup,low,high,allocator,rival,rival_allocator,value,rival_value");
         for (size_t index = 0; index < sizeof measures / sizeof *measures; ++index) {
-            status = measure_all(&runs, &measures[index], why) ? status : STATUS_FAILED;
+            const measure *const what = &measures[index];
+            if (has_measure(runs.pick, what) && has_measure(runs.measured, what) &&
+                !measure_all(&runs, what, why)) {
+                status = STATUS_FAILED;
+            }
         }
     }
     free(runs.ours);
@@ -189,8 +209,9 @@ static exit_status speedup(const invocation *call, problem *why) {
 
 exit_status command_speedup(int argc, char **argv) {
     static const struct argp_option options[] = {
-        {"backend", 'b', "NAME", 0, "The backend to judge", 0},
-        {"rivals", 'r', "A,B", 0, "The backends to set against it. The default is all others", 0},
+        {"backend", 'b', "BACKEND[:ALLOCATOR]", 0, "The backend to judge", 0},
+        {"rivals", 'r', "A,B", 0,
+         "The backends to set against it, each with or without :ALLOCATOR. The default is all others", 0},
         {0},
     };
     static const command self = {

@@ -4,8 +4,8 @@
 
 #include "harness/stats/advice.h"
 
-#include <jansson.h>
+#include <stdio.h>
 
-json_t *advice_json(const advice *given);
+void print_advice_json(FILE *out, const advice *given);
 
 #endif

@@ -67,10 +67,11 @@ void describe_ranking(document *doc, const advice *given, detail level) {
         return;
     }
     if (given->mix.count == 1) {
-        doc_heading(doc, "Ranking by %s on %s", given->goal->title,
+        doc_heading(doc, "Ranking by %s on %s", metrics[given->metric].title,
                     run->cases[given->mix.cases[0].index].label);
     } else {
-        doc_heading(doc, "Ranking by %s: geometric mean of %zu cases", given->goal->title, given->mix.count);
+        doc_heading(doc, "Ranking by %s: geometric mean of %zu cases", metrics[given->metric].title,
+                    given->mix.count);
     }
     doc_columns(doc, "#", "backend", "allocator", "to the best (95%)", "frame", "drain", "peak memory", "",
                 NULL);
@@ -88,7 +89,7 @@ void describe_ranking(document *doc, const advice *given, detail level) {
     if (mix_gap(&given->mix, run->floor) == RUN_NONE) {
         doc_cell(doc, "-");
         ranking_row(doc, given, run->floor,
-                    mix_ratio(&given->mix, run->floor, given->winner.place->setup, given->goal->metric));
+                    mix_ratio(&given->mix, run->floor, given->winner.place->setup, given->metric));
         doc_cell(doc, "no pool at all: an estimate");
     }
     doc_table_end(doc);
@@ -104,8 +105,11 @@ static void describe_verdict(document *doc, const advice *given) {
     if (given->verdict == VERDICT_CHANGE) {
         doc_notice(doc, "Take %s.", winner.text);
     } else if (given->verdict == VERDICT_TOO_SMALL) {
-        doc_notice(doc, "%s wins, but at this load the saving is too small to be worth a change: under %s.",
-                   winner.text, show_value(given->goal->least_saving, given->goal->saving_unit).text);
+        doc_notice(
+            doc, "%s wins, but at this load the saving is too small to be worth a change: under %s.",
+            winner.text,
+            show_value(given->least_saving, (given->goal == GOAL_MEMORY ? UNIT_BYTES : UNIT_MICROSECONDS))
+                .text);
     } else if (given->verdict == VERDICT_UNSURE) {
         doc_notice(doc, "%s leads, but with no interval that may be chance. Measure more rounds.",
                    winner.text);
@@ -119,8 +123,8 @@ static void describe_verdict(document *doc, const advice *given) {
     if ((given->verdict == VERDICT_CHANGE || given->verdict == VERDICT_TOO_SMALL) && cheaper->place != NULL) {
         doc_notice(doc, "%s is tied with it and costs less: %s better than today, at %s the memory.",
                    show_setup(given->run, cheaper->place->setup).text,
-                   show_figure(cheaper->speedup, UNIT_RATIO).text,
-                   show_value(cheaper->memory_ratio.value, UNIT_RATIO).text);
+                   show_figure(cheaper->by_goal.speedup, UNIT_RATIO).text,
+                   show_value(gain_price(cheaper->memory).value, UNIT_RATIO).text);
     }
     if (given->today_stands_in) {
         doc_line(doc,
@@ -153,23 +157,25 @@ static void describe_gain(document *doc, const advice *given) {
     const run_data *const run = given->run;
     const choice *const winner = &given->winner;
     const setup best = winner->place->setup;
-    const unit in = given->goal->saving_unit;
+    const unit in = (given->goal == GOAL_MEMORY ? UNIT_BYTES : UNIT_MICROSECONDS);
     doc_line(doc, "Against %s, %s is %s better in %s.", show_setup(run, given->today).text,
-             show_setup(run, best).text, show_figure(winner->speedup, UNIT_RATIO).text, given->goal->title);
-    if (given->goal->metric != METRIC_FRAME) {
-        doc_line(doc, "That is a saving of %s.", show_figure(winner->saving, in).text);
+             show_setup(run, best).text, show_figure(winner->by_goal.speedup, UNIT_RATIO).text,
+             metrics[given->metric].title);
+    if (given->metric != METRIC_FRAME) {
+        doc_line(doc, "That is a saving of %s.", show_figure(winner->by_goal.saving, in).text);
     }
     doc_line(doc, "It saves %s of a 16.7 ms frame, or %.1f%%.",
-             show_figure(winner->frame_saving_ns, UNIT_MICROSECONDS).text,
-             winner->frame_saving_ns.value / FRAME_BUDGET_NS * 100);
+             show_figure(winner->frame.saving, UNIT_MICROSECONDS).text,
+             winner->frame.saving.value / USUAL_BUDGET_NS * 100);
     doc_line(doc, "Memory price: %s the peak, or %+.1f MB.",
-             show_figure(winner->memory_ratio, UNIT_RATIO).text, winner->memory_price_bytes.value / MEGABYTE);
+             show_figure(gain_price(winner->memory), UNIT_RATIO).text,
+             -winner->memory.saving.value / MEGABYTE);
     if (given->mix.count > 1) {
         doc_line(doc,
                  "Those are means. The greatest saving is %s, on %s; the highest memory price %s, on %s.",
-                 show_value(given->best_saving.value, in).text, run->cases[given->best_case].label,
-                 show_value(given->highest_memory_ratio.value, UNIT_RATIO).text,
-                 run->cases[given->highest_memory_case].label);
+                 show_value(given->best.saving.value, in).text, run->cases[given->best.case_index].label,
+                 show_value(gain_price(given->highest_price).value, UNIT_RATIO).text,
+                 run->cases[given->highest_price.case_index].label);
     }
     doc_line(doc, "What you must change: %s.", effort_phrases[advice_effort(given, best)]);
     if (given->changes_order) {
@@ -190,9 +196,9 @@ static void describe_efforts(document *doc, const advice *given) {
             const bool is_winner = best->place == given->winner.place;
             doc_number(doc, level, "%s", effort_phrases[level]);
             doc_cell(doc, "%s", show_setup(given->run, best->place->setup).text);
-            doc_figure(doc, best->speedup, UNIT_RATIO);
-            doc_figure(doc, best->frame_saving_ns, UNIT_MICROSECONDS);
-            doc_figure(doc, (figure){best->memory_ratio.value, NAN, NAN}, UNIT_RATIO);
+            doc_figure(doc, best->by_goal.speedup, UNIT_RATIO);
+            doc_figure(doc, best->frame.saving, UNIT_MICROSECONDS);
+            doc_figure(doc, (figure){gain_price(best->memory).value, NAN, NAN}, UNIT_RATIO);
             doc_cell(doc, "%s", is_winner ? "the leader" : best->place->tied ? "tied with the leader" : "");
         }
     }
@@ -244,4 +250,11 @@ void describe_advice(document *doc, const advice *given, detail level) {
         describe_efforts(doc, given);
         describe_losses(doc, given);
     }
+}
+
+void print_advice(FILE *out, const advice *given) {
+    document doc = {.out = out};
+    describe_advice(&doc, given, DETAIL_FULL);
+    describe_ranking(&doc, given, DETAIL_FULL);
+    describe_lost_cells(&doc, given->run);
 }

@@ -9,6 +9,7 @@ typedef enum detail { DETAIL_SHORT, DETAIL_FULL } detail;
 
 void describe_ranking(document *doc, const advice *given, detail level);
 void describe_advice(document *doc, const advice *given, detail level);
+void print_advice(FILE *out, const advice *given);
 /* Why a setup is not ranked. */
 label show_exclusion(const advice *given, size_t setup_number);
 

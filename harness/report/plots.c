@@ -51,7 +51,7 @@ static void draw_overview(gallery *into, const advice *given) {
         given->verdict == VERDICT_CHANGE || given->verdict == VERDICT_TOO_SMALL
             ? text_format("%s runs a frame %s as fast as %s",
                           show_setup(run, given->winner.place->setup).text,
-                          show_value(given->winner.speedup.value, UNIT_RATIO).text, today.text)
+                          show_value(given->winner.by_goal.speedup.value, UNIT_RATIO).text, today.text)
             : text_format("No setup is shown to beat %s", today.text);
     char *const about = given->mix.count == 1 ? text_format("%s", run->cases[given->mix.cases[0].index].label)
                                               : text_format("Geometric mean of %zu cases", given->mix.count);

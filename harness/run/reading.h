@@ -16,8 +16,6 @@ static inline size_t mark_length(const char *text) {
 
 /* Fills in the samples, and the cells' timelines. The file may be compressed. */
 bool samples_read(run_data *run, const char *path, problem *why);
-void sample_free(run_sample *sample);
-void timeline_free(run_timeline *timeline);
 
 static inline size_t cell_number(const run_data *run, size_t case_index, setup which) {
     return (case_index * run->backend_count + which.backend) * run->allocator_count + which.allocator;

@@ -1,4 +1,5 @@
 #include "harness/run/reading.h"
+#include "harness/run/sample_json.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -7,21 +8,34 @@ static size_t cell_count(const run_data *run) {
     return run->case_count * run_setup_count(run);
 }
 
-/* A cell is as bad as its worst process. */
+/* A cell is as bad as its worst process, but it can spare up to half of its samples to disturbance. */
 static void judge_cell(run_data *run, run_cell *cell, setup which) {
-    size_t missing = 0;
+    size_t counts[OUTCOME_COUNT] = {0};
     for (size_t round = 0; round < cell->rounds; ++round) {
-        const run_sample *const sample = &cell->samples[round];
-        missing += sample->outcome == OUTCOME_MISSING;
+        run_sample *const sample = &cell->samples[round];
+        if (sample->outcome == OUTCOME_DISTURBED && run->plan.keep_disturbed) {
+            sample->outcome = OUTCOME_OK;
+            ++run->disturbed_kept;
+        }
+        ++counts[sample->outcome];
         if (sample->outcome > cell->outcome) {
             cell->outcome = sample->outcome;
             cell->reason = sample->reason;
         }
     }
-    cell->stopped = cell->outcome > OUTCOME_OK;
+    cell->stopped = cell->outcome > OUTCOME_DISTURBED;
+    if (cell->outcome == OUTCOME_DISTURBED) {
+        cell->disturbed = counts[OUTCOME_DISTURBED];
+        run->disturbed += cell->disturbed;
+        if (counts[OUTCOME_OK] >= cell->disturbed) {
+            cell->outcome = OUTCOME_OK;
+        } else {
+            cell->reason = "something else used the same core during most of its rounds";
+        }
+    }
     if (which.backend != run->floor.backend || which.allocator == run->floor.allocator) {
         run->planned += cell->rounds;
-        run->unmeasured += cell->stopped ? 0 : missing;
+        run->unmeasured += cell->stopped ? 0 : counts[OUTCOME_MISSING];
     }
 }
 
@@ -142,7 +156,7 @@ const run_cell *run_cell_at(const run_data *run, size_t case_index, setup which)
 
 bool run_is_settled(const run_data *run, size_t case_index, size_t backend, size_t allocator, size_t round) {
     const run_cell *const cell = run_cell_at(run, case_index, (setup){backend, allocator});
-    return cell->stopped || (round < cell->rounds && cell->samples[round].outcome != OUTCOME_MISSING);
+    return cell->stopped || (round < cell->rounds && cell->samples[round].outcome == OUTCOME_OK);
 }
 
 size_t run_find_backend(const run_data *run, const char *name) {

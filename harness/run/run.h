@@ -3,29 +3,9 @@
 #define HARNESS_RUN_RUN_H
 
 #include "harness/run/plan.h"
+#include "harness/run/sample.h"
 
 #define RUN_SAMPLES_FILE "samples.jsonl"
-
-typedef enum outcome { OUTCOME_MISSING, OUTCOME_OK, OUTCOME_SKIPPED, OUTCOME_FAILED, OUTCOME_COUNT } outcome;
-extern const char *const outcome_names[OUTCOME_COUNT];
-
-typedef struct number_list {
-    double *values;
-    size_t count;
-} number_list;
-
-/* One process. */
-typedef struct run_sample {
-    outcome outcome;
-    char *reason;
-    double frames, creates, frame_ns, drain_ns, cpu_ns, peak_rss_bytes, page_faults;
-    uint64_t checksum;
-    number_list frame_tail_ns, drain_tail_ns;
-} run_sample;
-
-typedef struct run_timeline {
-    number_list frame, frame_ns, rss_bytes, held_bytes;
-} run_timeline;
 
 /* One case on one backend and allocator. Only a cell that is OUTCOME_OK has figures. */
 typedef struct run_cell {
@@ -33,7 +13,8 @@ typedef struct run_cell {
     const char *reason;
     bool stopped; /* a process failed or was skipped, so later rounds are not run */
     run_sample *samples;
-    size_t rounds; /* as planned: some samples may be missing */
+    size_t rounds;    /* as planned: some samples may be missing */
+    size_t disturbed; /* samples that do not count */
     run_timeline timeline;
 } run_cell;
 
@@ -56,13 +37,16 @@ typedef struct run_data {
     run_sample *samples;
     run_cell *cells;
     size_t planned, unmeasured; /* processes */
+    size_t disturbed;           /* samples that do not count, and that a resumed sweep measures again */
+    size_t disturbed_kept;      /* samples that count all the same, as the plan asks */
 } run_data;
 
 /* A folder without a samples file is a run with nothing measured yet. On failure nothing is left to free. */
 bool run_load(run_data *run, const char *folder, problem *why);
 void run_free(run_data *run);
 
-/* For resuming: true if the measurement is done, or its cell has failed or been skipped. */
+/* For resuming: true if the measurement is done and was not disturbed, or its cell has failed or been
+ * skipped. */
 bool run_is_settled(const run_data *run, size_t case_index, size_t backend, size_t allocator, size_t round);
 
 /* A case or setup that the run lacks gives a cell that is OUTCOME_MISSING. */
@@ -75,6 +59,10 @@ static inline size_t run_setup_count(const run_data *run) {
 
 static inline setup run_setup(const run_data *run, size_t number) {
     return (setup){number / run->allocator_count, number % run->allocator_count};
+}
+
+static inline size_t run_setup_number(const run_data *run, setup which) {
+    return which.backend * run->allocator_count + which.allocator;
 }
 
 static inline bool setup_equals(setup one, setup other) {

@@ -1,123 +1,78 @@
-#include "harness/stats/advice.h"
+/* The figures that go with a verdict. */
+#include "harness/stats/advice_steps.h"
 
 #include <string.h>
 
 #define NOISY_REACH 0.10
 #define CLEAR_MEMORY_GAP 0.10
 
-const goal goals[GOAL_COUNT] = {
-    {"frame", "whole frame time", METRIC_FRAME, UNIT_MICROSECONDS, FRAME_BUDGET_NS / 100},
-    {"tail", "the slowest 1% of frames", METRIC_FRAME_TAIL, UNIT_MICROSECONDS, FRAME_BUDGET_NS / 100},
-    {"memory", "peak memory", METRIC_MEMORY, UNIT_BYTES, MEGABYTE},
-};
-
-preferences preferences_default(const run_data *run) {
-    preferences wanted = {.goal = &goals[0],
-                          .weights = NEW_ARRAY(double, run->case_count),
-                          .barred = NEW_ARRAY(bool, run->allocator_count),
-                          .most_bytes = INFINITY,
-                          .most_growth = INFINITY,
-                          .today = {RUN_NONE, 0}};
-    for (size_t index = 0; index < run->case_count; ++index) {
-        wanted.weights[index] = NAN;
-    }
-    return wanted;
-}
-
-void preferences_free(preferences *wanted) {
-    free(wanted->weights);
-    free(wanted->barred);
-}
-
-/* A workload's weight goes to its plain case, or is shared among its points: sweeping it gives it no more
- * say. */
-static void weigh_cases(advice *given, const preferences *wanted) {
-    const run_data *const run = given->run;
-    double *const sharers = NEW_ARRAY(double, run->case_count);
-    for (size_t index = 0; index < run->case_count; ++index) {
-        sharers[run->cases[index].first_of_workload] += run->cases[index].is_headline;
-    }
-    for (size_t index = 0; index < run->case_count; ++index) {
-        const run_case *const item = &run->cases[index];
-        const double stated = wanted->weights[item->first_of_workload];
-        const double usual = item->has_finalizers || given->counts_plain_objects;
-        if (item->is_headline) {
-            mix_add(&given->mix, index, (isnan(stated) ? usual : stated) / sharers[item->first_of_workload]);
-        }
-    }
-    free(sharers);
-}
-
-static void settle_today(advice *given, const preferences *wanted) {
-    const run_data *const run = given->run;
-    given->today = wanted->today;
-    if (given->today.backend != RUN_NONE) {
-        return;
-    }
-    const setup usual = {run_find_backend(run, USUAL_BACKEND), run_find_allocator(run, USUAL_ALLOCATOR)};
-    int best_likeness = -1;
-    for (size_t number = 0; number < run_setup_count(run); ++number) {
-        const setup which = run_setup(run, number);
-        const int likeness = 2 * (which.backend == usual.backend) + (which.allocator == usual.allocator);
-        if (likeness > best_likeness && which.backend != run->floor.backend &&
-            mix_gap(&given->mix, which) == RUN_NONE) {
-            best_likeness = likeness;
-            given->today = which;
-        }
-    }
-    given->today_stands_in = !setup_equals(given->today, usual);
-}
-
-static estimate in_case(const advice *given, size_t case_index, setup one, setup other, metric_id id,
-                        contrast how) {
-    return cells_contrast(run_cell_at(given->run, case_index, one),
-                          run_cell_at(given->run, case_index, other), id, how);
-}
-
-static exclusion find_exclusion(const advice *given, const preferences *wanted, setup which) {
-    const run_data *const run = given->run;
-    if (wanted->barred[which.allocator]) {
-        return (exclusion){.kind = EXCLUDED_ALLOCATOR};
-    }
-    const size_t gap = mix_gap(&given->mix, which);
-    if (gap != RUN_NONE) {
-        return (exclusion){.kind = EXCLUDED_NO_RESULT, .case_index = gap};
-    }
-    for (size_t index = 0; index < given->mix.count; ++index) {
-        const size_t case_index = given->mix.cases[index].index;
-        const double bytes = cell_figure(run_cell_at(run, case_index, which), METRIC_MEMORY).value;
-        const double today = cell_figure(run_cell_at(run, case_index, given->today), METRIC_MEMORY).value;
-        if (bytes > wanted->most_bytes || bytes > today * wanted->most_growth) {
-            return (exclusion){EXCLUDED_MEMORY, case_index, bytes};
-        }
-    }
-    return (exclusion){.kind = EXCLUDED_NOT};
-}
-
 effort advice_effort(const advice *given, setup which) {
     return which.backend == given->today.backend ? EFFORT_ALLOCATOR
                                                  : given->run->backends[which.backend].adoption;
 }
 
-static figure difference(const advice *given, setup one, setup other, metric_id id) {
-    const figure found =
-        estimate_figure(mix_contrast(&given->mix, one, other, id, CONTRAST_DIFFERENCE), RISK);
-    return setup_equals(one, other) ? (figure){0, NAN, NAN} : found;
+bool advice_has_role(const advice *given, case_role role) {
+    for (size_t index = 0; index < given->run->case_count; ++index) {
+        if (given->cases[index].role == role) {
+            return true;
+        }
+    }
+    return false;
+}
+
+gain advice_gain(const advice *given, size_t case_index, setup which, metric_id id) {
+    const setup leader = given->ranking.places[0].setup;
+    return case_index == RUN_NONE ? gain_over(&given->mix, given->today, which, leader, id)
+                                  : gain_in_case(given->run, case_index, given->today, which, leader, id);
+}
+
+double advice_level(const advice *given, setup which, metric_id id) {
+    return advice_gain(given, RUN_NONE, which, id).other;
+}
+
+typedef double gain_measure(gain of);
+
+static double saving_of(gain of) {
+    return of.saving.value;
+}
+
+static double price_of(gain of) {
+    return gain_price(of).value;
+}
+
+static double today_of(gain of) {
+    return of.today;
+}
+
+/* The gain in the counted case where it measures most. */
+static gain greatest_gain(const advice *given, setup which, metric_id id, gain_measure *measure) {
+    gain greatest = advice_gain(given, given->mix.cases[0].index, which, id);
+    for (size_t position = 1; position < given->mix.count; ++position) {
+        const gain found = advice_gain(given, given->mix.cases[position].index, which, id);
+        greatest = measure(found) > measure(greatest) ? found : greatest;
+    }
+    return greatest;
 }
 
 static choice weigh_choice(const advice *given, const ranked_setup *place) {
     const setup which = place->setup;
+    const size_t at =
+        given->counts_points ? greatest_gain(given, which, given->metric, saving_of).case_index : RUN_NONE;
+    const size_t spike = advice_spike_cut(given, which).case_index;
     return (choice){
         .place = place,
-        .speedup = mix_ratio(&given->mix, given->today, which, given->goal->metric),
-        .saving = difference(given, given->today, which, given->goal->metric),
-        .frame_saving_ns = difference(given, given->today, which, METRIC_FRAME),
-        .memory_ratio = mix_ratio(&given->mix, which, given->today, METRIC_MEMORY),
-        .memory_price_bytes = difference(given, which, given->today, METRIC_MEMORY),
+        .by_goal = advice_gain(given, at, which, given->metric),
+        .frame = advice_gain(given, at, which, METRIC_FRAME),
+        .slowest = spike != RUN_NONE ? advice_gain(given, spike, which, METRIC_FRAME_SLOWEST)
+                                     : greatest_gain(given, which, METRIC_FRAME_SLOWEST, today_of),
+        .memory = advice_gain(given, at, which, given->memory_metric),
     };
 }
 
 static choice best_within(const advice *given, effort most) {
+    if (advice_effort(given, given->winner.place->setup) <= most) {
+        return given->winner;
+    }
     for (size_t place = 0; place < given->ranking.count; ++place) {
         if (advice_effort(given, given->ranking.places[place].setup) <= most) {
             return weigh_choice(given, &given->ranking.places[place]);
@@ -131,127 +86,115 @@ static bool is_cheaper(const advice *given, setup one, setup other) {
     if (advice_effort(given, one) != advice_effort(given, other)) {
         return advice_effort(given, one) < advice_effort(given, other);
     }
-    const double memory = mix_contrast(&given->mix, one, other, METRIC_MEMORY, CONTRAST_LOG_RATIO).mean;
+    const double memory =
+        mix_contrast(&given->mix, one, other, given->memory_metric, CONTRAST_LOG_RATIO).mean;
     if (fabs(memory) > log1p(CLEAR_MEMORY_GAP)) {
         return memory < 0;
     }
     return one.allocator == given->today.allocator && other.allocator != given->today.allocator;
 }
 
+/* Where a spike is a reason to change, a tie must cut one too. */
 static choice cheapest_tie(const advice *given) {
-    const ranked_setup *const places = given->ranking.places;
-    size_t cheapest = 0;
-    for (size_t place = 1; place < given->ranking.count; ++place) {
-        if (places[place].tied && is_cheaper(given, places[place].setup, places[cheapest].setup)) {
+    const ranked_setup *cheapest = given->winner.place;
+    for (size_t index = 0; index < given->ranking.count; ++index) {
+        const ranked_setup *const place = &given->ranking.places[index];
+        if (place->tied && is_cheaper(given, place->setup, cheapest->setup) &&
+            advice_worsened_spike(given, place->setup) == RUN_NONE &&
+            (!given->cuts_spike || advice_spike_cut(given, place->setup).case_index != RUN_NONE)) {
             cheapest = place;
         }
     }
-    return cheapest > 0 ? weigh_choice(given, &places[cheapest]) : (choice){0};
+    return cheapest != given->winner.place ? weigh_choice(given, cheapest) : (choice){0};
 }
 
-static void find_extremes(advice *given, setup winner) {
-    for (size_t index = 0; index < given->mix.count; ++index) {
-        const size_t at = given->mix.cases[index].index;
-        const figure saving = estimate_figure(
-            in_case(given, at, given->today, winner, given->goal->metric, CONTRAST_DIFFERENCE), RISK);
-        const figure memory =
-            estimate_exp(in_case(given, at, winner, given->today, METRIC_MEMORY, CONTRAST_LOG_RATIO), RISK);
-        if (index == 0 || saving.value > given->best_saving.value) {
-            given->best_case = at;
-            given->best_saving = saving;
-        }
-        if (index == 0 || memory.value > given->highest_memory_ratio.value) {
-            given->highest_memory_case = at;
-            given->highest_memory_ratio = memory;
-        }
+static void find_case_figures(advice *given, setup winner) {
+    for (size_t at = 0; at < given->run->case_count; ++at) {
+        case_finding *const found = &given->cases[at];
+        found->frame = advice_gain(given, at, winner, METRIC_FRAME);
+        found->slowest = advice_gain(given, at, winner, METRIC_FRAME_SLOWEST);
+        found->memory = advice_gain(given, at, winner, given->memory_metric);
+        found->today_late = cell_late_frames(run_cell_at(given->run, at, given->today), given->budget_ns);
+        found->winner_late = cell_late_frames(run_cell_at(given->run, at, winner), given->budget_ns);
     }
 }
 
-/* Looks in every case, with weight or without, at the ranked setups and today's. */
+static estimate log_ratio_in_case(const advice *given, size_t case_index, setup one, setup other) {
+    return cells_contrast(run_cell_at(given->run, case_index, one),
+                          run_cell_at(given->run, case_index, other), given->metric, CONTRAST_LOG_RATIO);
+}
+
+/* Looks in every case, counted or not, at the ranked setups and today's. */
 static void find_losses(advice *given, setup winner) {
-    given->losses = NEW_ARRAY(loss, given->run->case_count);
     for (size_t at = 0; at < given->run->case_count; ++at) {
         loss worst = {at, winner, {1, NAN, NAN}};
-        for (size_t place = 0; place < given->ranking.count; ++place) {
-            const setup rival = place == 0 ? given->today : given->ranking.places[place].setup;
-            const estimate behind =
-                in_case(given, at, winner, rival, given->goal->metric, CONTRAST_LOG_RATIO);
+        for (size_t index = 0; index < given->ranking.count; ++index) {
+            const ranked_setup *const place = &given->ranking.places[index];
+            const setup rival = place == given->winner.place ? given->today : place->setup;
+            const estimate behind = log_ratio_in_case(given, at, winner, rival);
             if (exp(behind.mean) > worst.ratio.value && is_surely_greater(behind, given->ranking.count - 1)) {
                 worst = (loss){at, rival, estimate_exp(behind, RISK)};
             }
         }
         if (!setup_equals(worst.to, winner)) {
-            given->losses[given->loss_count++] = worst;
+            LIST_APPEND(given->losses, given->loss_count, worst);
         }
     }
 }
 
-static double measure_noise(const advice *given, setup winner) {
+static double measure_noise(const advice *given) {
+    const ranked_setup *const places = given->ranking.places;
     const size_t rivals = given->ranking.count - 1;
-    double *const reaches = NEW_ARRAY(double, given->mix.count *rivals);
-    for (size_t index = 0; index < given->mix.count * rivals; ++index) {
-        const setup rival = given->ranking.places[1 + index % rivals].setup;
-        const figure ratio = estimate_exp(in_case(given, given->mix.cases[index / rivals].index, rival,
-                                                  winner, given->goal->metric, CONTRAST_LOG_RATIO),
-                                          RISK);
+    const size_t count = given->mix.count * rivals;
+    double *const reaches = NEW_ARRAY(double, count);
+    for (size_t index = 0; index < count; ++index) {
+        const figure ratio =
+            estimate_exp(log_ratio_in_case(given, given->mix.cases[index / rivals].index,
+                                           places[1 + index % rivals].setup, places[0].setup),
+                         RISK);
         reaches[index] = ratio.high / ratio.value - 1;
     }
-    const double typical = median(reaches, given->mix.count * rivals);
+    const double typical = median(reaches, count);
     free(reaches);
     return typical;
 }
 
-static verdict judge(const advice *given, setup winner) {
-    const run_data *const run = given->run;
-    const estimate gain =
-        mix_contrast(&given->mix, given->today, winner, given->goal->metric, CONTRAST_LOG_RATIO);
-    if (given->exclusions[given->today.backend * run->allocator_count + given->today.allocator].kind !=
-        EXCLUDED_NOT) {
-        return VERDICT_CHANGE;
+static void add_figures(advice *given) {
+    const run_backend *const backends = given->run->backends;
+    const setup winner = given->winner.place->setup;
+    given->winner = weigh_choice(given, given->winner.place);
+    for (effort level = EFFORT_ALLOCATOR; level < EFFORT_COUNT; ++level) {
+        given->by_effort[level] = best_within(given, level);
     }
-    if (isnan(gain.variance)) {
-        return VERDICT_UNSURE;
-    }
-    if (!is_surely_greater(gain, given->ranking.count - 1)) {
-        return VERDICT_KEEP;
-    }
-    return given->winner.saving.value < given->goal->least_saving ? VERDICT_TOO_SMALL : VERDICT_CHANGE;
+    given->cheapest_tie = cheapest_tie(given);
+    given->best = greatest_gain(given, winner, given->metric, saving_of);
+    given->highest_price = greatest_gain(given, winner, given->memory_metric, price_of);
+    find_case_figures(given, winner);
+    find_losses(given, winner);
+    given->changes_order =
+        strcmp(backends[winner.backend].drain_order, backends[given->today.backend].drain_order) != 0;
+    given->noise = measure_noise(given);
+    given->is_noisy = given->noise > NOISY_REACH;
 }
 
 advice advise(const run_data *run, const preferences *wanted) {
-    advice given = {.run = run, .goal = wanted->goal, .mix = {.run = run}};
-    weigh_cases(&given, wanted);
-    if (given.mix.count == 0) {
-        given.counts_plain_objects = true;
-        weigh_cases(&given, wanted);
+    const metric_id by_goal[GOAL_COUNT] = {METRIC_FRAME, METRIC_FRAME_SLOWEST, run_memory_metric(run)};
+    advice given = {
+        .run = run,
+        .goal = wanted->goal,
+        .metric = by_goal[wanted->goal],
+        .memory_metric = by_goal[GOAL_MEMORY],
+        .budget_ns = wanted->budget_ns,
+        .least_saving = wanted->goal == GOAL_MEMORY ? MEGABYTE : LEAST_SAVING_SHARE * wanted->budget_ns,
+        .mix = {.run = run},
+        .cases = NEW_ARRAY(case_finding, run->case_count),
+        .exclusions = NEW_ARRAY(exclusion, run_setup_count(run)),
+    };
+    advice_rank(&given, wanted);
+    advice_judge(&given);
+    if (given.verdict != VERDICT_NONE) {
+        add_figures(&given);
     }
-    settle_today(&given, wanted);
-    given.exclusions = NEW_ARRAY(exclusion, run_setup_count(run));
-    bool *const admitted = NEW_ARRAY(bool, run_setup_count(run));
-    for (size_t number = 0; number < run_setup_count(run); ++number) {
-        if (run_setup(run, number).backend != run->floor.backend) {
-            given.exclusions[number] = find_exclusion(&given, wanted, run_setup(run, number));
-            admitted[number] = given.exclusions[number].kind == EXCLUDED_NOT;
-        }
-    }
-    given.ranking = rank_setups(&given.mix, given.goal->metric, admitted);
-    free(admitted);
-    if (given.ranking.count == 0) {
-        return given;
-    }
-    const setup winner = given.ranking.places[0].setup;
-    for (effort level = EFFORT_ALLOCATOR; level < EFFORT_COUNT; ++level) {
-        given.by_effort[level] = best_within(&given, level);
-    }
-    given.winner = given.by_effort[EFFORT_COUNT - 1];
-    given.cheapest_tie = cheapest_tie(&given);
-    find_extremes(&given, winner);
-    find_losses(&given, winner);
-    given.changes_order = strcmp(run->backends[winner.backend].drain_order,
-                                 run->backends[given.today.backend].drain_order) != 0;
-    given.noise = measure_noise(&given, winner);
-    given.is_noisy = given.noise > NOISY_REACH;
-    given.verdict = judge(&given, winner);
     return given;
 }
 
@@ -263,6 +206,7 @@ advice advise_by_default(const run_data *run) {
 }
 
 void advice_free(advice *given) {
+    free(given->cases);
     free(given->exclusions);
     free(given->losses);
     free(given->ranking.places);

@@ -1,44 +1,43 @@
-/* Which setup to take, given what the user cares about. It knows no backend by name but the default for
- * today. */
+/* Which setup to take, given what the user cares about. docs/statistics.md gives the rules. */
 #ifndef HARNESS_STATS_ADVICE_H
 #define HARNESS_STATS_ADVICE_H
 
-#include "harness/stats/ranking.h"
+#include "harness/stats/gain.h"
+#include "harness/stats/preferences.h"
 
-#define USUAL_BACKEND "vector"
-#define USUAL_ALLOCATOR "glibc"
-#define FRAME_BUDGET_NS (1e9 / 60)
+/* The least saving that is worth a change, as a share of the budget. */
+#define LEAST_SAVING_SHARE 0.01
+/* A spike is one frame, so cutting it must save more: this share of the budget, and this share of itself. */
+#define LEAST_SPIKE_BUDGET_SHARE 0.10
+#define LEAST_SPIKE_OWN_SHARE 0.20
 
-typedef struct goal {
-    const char *name, *title;
-    metric_id metric;
-    unit saving_unit;
-    double least_saving; /* that is worth a change */
-} goal;
-
-enum { GOAL_COUNT = 3 };
-extern const goal goals[GOAL_COUNT];
-
-typedef struct preferences {
-    const goal *goal;
-    double *weights;    /* at each workload's first case; NaN for its default */
-    bool *barred;       /* by allocator */
-    double most_bytes;  /* of peak memory, in any case that has weight */
-    double most_growth; /* the same, as a ratio to today's */
-    setup today;        /* its backend is RUN_NONE for the default */
-} preferences;
-
-preferences preferences_default(const run_data *run);
-void preferences_free(preferences *wanted);
-
-/* A setup, set against today's. */
+/* A setup, set against today's. Its gains are means over the counted cases, unless they name a case. Where
+ * points of a varied key are counted, `frame` and `memory` are of the point that saves most. */
 typedef struct choice {
     const ranked_setup *place; /* NULL if there is none */
-    figure speedup;            /* today's over this, by the goal */
-    figure saving;             /* today's less this, by the goal */
-    figure frame_saving_ns;
-    figure memory_ratio, memory_price_bytes;
+    gain by_goal;              /* the same as `frame` or `memory`, or by the slowest frame */
+    gain frame;                /* the mean frame */
+    gain slowest; /* in the counted case whose spike it cuts most, else in the one with today's slowest frame
+                   */
+    gain memory;  /* by advice.memory_metric */
 } choice;
+
+typedef enum case_role {
+    CASE_COUNTED,
+    CASE_VARIED_POINT,  /* its workload's plain case stands for it */
+    CASE_NO_FINALIZERS, /* unlike the objects of a C++ engine */
+    CASE_NO_WEIGHT,     /* as the user asked */
+    CASE_DISTURBED,     /* it would count, but some setup has too few samples that were not disturbed */
+    CASE_UNMEASURED,    /* it would count, but some setup has had no round yet, or none has a result */
+    CASE_ROLE_COUNT
+} case_role;
+
+/* The winner against today's setup, in one case. */
+typedef struct case_finding {
+    case_role role;
+    gain frame, slowest, memory;
+    late_frames today_late, winner_late; /* frames over the budget */
+} case_finding;
 
 /* A case in which another setup surely beats the winner. */
 typedef struct loss {
@@ -63,41 +62,75 @@ typedef struct exclusion {
 
 typedef enum verdict {
     VERDICT_NONE,      /* nothing could be ranked */
-    VERDICT_UNSURE,    /* there are too few rounds to tell */
-    VERDICT_KEEP,      /* today's setup wins or ties */
-    VERDICT_TOO_SMALL, /* the winner is surely better, but not by much */
-    VERDICT_CHANGE,
+    VERDICT_UNSURE,    /* `doubt` says why */
+    VERDICT_KEEP,      /* the run shows that no gain worth having is left */
+    VERDICT_TOO_SMALL, /* the winner is surely better, and surely not by enough */
+    VERDICT_CHANGE,    /* one or more of the three reasons below holds */
     VERDICT_COUNT
 } verdict;
 
+typedef enum doubt {
+    DOUBT_NONE,
+    DOUBT_FEW_ROUNDS,     /* too few for an interval */
+    DOUBT_DISTURBED,      /* a case is CASE_DISTURBED, or disturbed samples were kept */
+    DOUBT_UNFINISHED,     /* a case that would count has not been measured yet */
+    DOUBT_NOISE,          /* `doubtful` may or may not be better than today's setup */
+    DOUBT_NEAR_THRESHOLD, /* `doubtful` is surely better, but its saving may or may not be enough */
+    DOUBT_SPIKE,          /* `doubtful` may or may not cut a spike */
+    DOUBT_COUNT
+} doubt;
+
 typedef struct advice {
     const run_data *run;
-    const goal *goal;
-    case_mix mix;
+    goal goal;
+    metric_id metric;        /* that the goal ranks by */
+    metric_id memory_metric; /* what the workload adds; the whole peak for programs and for format 1 */
+    double budget_ns;
+    double least_saving;   /* that is worth a change, by the goal: nanoseconds or bytes */
+    case_mix mix;          /* the counted cases */
+    case_finding *cases;   /* by case index. With VERDICT_NONE only the roles are set. */
     exclusion *exclusions; /* by setup number */
     ranking ranking;
     verdict verdict;
+    doubt doubt;               /* also set with VERDICT_NONE, if that is why */
     bool counts_plain_objects; /* no workload has finalizers, so those without have weight after all */
+    bool counts_points;        /* two or more points of one workload are counted */
+    bool counts_trace;
+
     /* The rest is set unless the verdict is VERDICT_NONE. */
-    bool changes_order;
-    bool is_noisy;
-    bool today_stands_in; /* for the default, which has no result */
     setup today;
+    bool today_stands_in; /* for the default or the stated one, which has no result */
+    /* The setup to take. It is the ranking's leader, unless a spike speaks for another. */
     choice winner;
+    bool leader_worsens_spike; /* which is why it is not the winner; `worsened_spike` says where */
+    gain worsened_spike;
+    /* The reasons for VERDICT_CHANGE. */
+    bool saves_enough; /* by the goal, in `best.case_index` */
+    bool cuts_spike;   /* in `winner.slowest.case_index` */
+    bool today_is_excluded;
+    gain best;          /* the winner by the goal, in the counted case where it saves most */
+    gain highest_price; /* the winner's memory, in the counted case where its ratio to today's is highest */
+    setup doubtful;     /* for DOUBT_NOISE, DOUBT_NEAR_THRESHOLD and DOUBT_SPIKE */
+    gain doubtful_gain;
     choice cheapest_tie;            /* none if the winner is the cheapest */
     choice by_effort[EFFORT_COUNT]; /* the best that takes no more than each */
-    size_t best_case;               /* where the winner saves most */
-    figure best_saving;
-    size_t highest_memory_case; /* where its memory price is highest */
-    figure highest_memory_ratio;
     loss *losses;
     size_t loss_count;
+    bool changes_order; /* of finalizers */
+    bool is_noisy;
     double noise; /* how far a typical interval in one case reaches, as a share; NaN without intervals */
 } advice;
 
 advice advise(const run_data *run, const preferences *wanted);
 advice advise_by_default(const run_data *run);
 void advice_free(advice *given);
+
 effort advice_effort(const advice *given, setup which);
+bool advice_has_role(const advice *given, case_role role);
+/* Against today's setup, in one case, or over the counted ones if that is RUN_NONE. */
+gain advice_gain(const advice *given, size_t case_index, setup which, metric_id id);
+/* A setup's figure over the counted cases, for a ranking's table. It agrees with the ranking's ratios and
+ * with the gains. The setup may be the floor. */
+double advice_level(const advice *given, setup which, metric_id id);
 
 #endif

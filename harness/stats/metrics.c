@@ -2,28 +2,24 @@
 
 #include "workloads/input_limits.h"
 
-#include <string.h>
-
 #define TAIL_SHARE 0.01
+/* A drain can be too short for the clock. */
+#define LEAST_NUMBER 1e-3
+/* A small workload may add nothing, as it fits in the gaps of the heap. */
+#define LEAST_ADDED_BYTES (MEGABYTE / 4)
+
+/* The time that a share of the frames exceed, as far as the list, which is slowest first, reaches. */
+static double exceeded_by(const number_list *slowest, double frames, double share) {
+    return slowest->count == 0 ? NAN
+                               : slowest->values[(size_t)fmin(frames * share, (double)(slowest->count - 1))];
+}
 
 static double frame_of(const run_sample *sample) {
     return sample->frame_ns;
 }
 
-static double drain_of(const run_sample *sample) {
-    return sample->drain_ns;
-}
-
-static double throughput_of(const run_sample *sample) {
-    return sample->creates / (sample->frames * sample->frame_ns) * 1e9;
-}
-
-static double memory_of(const run_sample *sample) {
-    return sample->peak_rss_bytes;
-}
-
-static double faults_of(const run_sample *sample) {
-    return sample->page_faults;
+static double frame_p99_of(const run_sample *sample) {
+    return exceeded_by(&sample->frame_tail_ns, sample->frames, TAIL_SHARE);
 }
 
 static double tail_of(const run_sample *sample) {
@@ -35,13 +31,67 @@ static double tail_of(const run_sample *sample) {
     return sum / (double)count;
 }
 
-static const number_list *slowest_frames(const run_sample *sample) {
-    return &sample->frame_tail_ns;
+static double slowest_frame_of(const run_sample *sample) {
+    return fmax(exceeded_by(&sample->frame_tail_ns, 0, 0), sample->warmup_max_ns);
 }
 
-static const number_list *slowest_drains(const run_sample *sample) {
-    return &sample->drain_tail_ns;
+static double drain_of(const run_sample *sample) {
+    return sample->drain_ns;
 }
+
+static double drain_p99_of(const run_sample *sample) {
+    return exceeded_by(&sample->drain_tail_ns, sample->frames, TAIL_SHARE);
+}
+
+static double slowest_drain_of(const run_sample *sample) {
+    return isnan(sample->drain_ns)
+               ? NAN
+               : fmax(exceeded_by(&sample->drain_tail_ns, 0, 0), sample->warmup_drain_max_ns);
+}
+
+static double throughput_of(const run_sample *sample) {
+    return sample->creates > 0 ? sample->creates / (sample->frames * sample->frame_ns) * 1e9 : NAN;
+}
+
+static double added_of(const run_sample *sample) {
+    return sample->added_bytes;
+}
+
+static double growth_of(const run_sample *sample) {
+    return sample->growth_bytes;
+}
+
+static double peak_of(const run_sample *sample) {
+    return sample->peak_rss_bytes;
+}
+
+static double faults_of(const run_sample *sample) {
+    return sample->page_faults;
+}
+
+const metric metrics[METRIC_COUNT] = {
+    [METRIC_FRAME] = {"frame_ns", "frame", UNIT_NS, SUMMARY_TYPICAL, frame_of, LEAST_NUMBER},
+    [METRIC_FRAME_P99] = {"frame_p99_ns", "frame p99", UNIT_NS, SUMMARY_PERCENTILE, frame_p99_of,
+                          LEAST_NUMBER},
+    [METRIC_FRAME_TAIL] = {"frame_tail_ns", "slowest 1%", UNIT_NS, SUMMARY_TYPICAL, tail_of, LEAST_NUMBER},
+    [METRIC_FRAME_SLOWEST] = {"frame_slowest_ns", "slowest frame", UNIT_NS, SUMMARY_TYPICAL, slowest_frame_of,
+                              LEAST_NUMBER},
+    [METRIC_FRAME_MAX] = {"frame_max_ns", "frame max", UNIT_NS, SUMMARY_GREATEST, slowest_frame_of,
+                          LEAST_NUMBER},
+    [METRIC_DRAIN] = {"drain_ns", "drain", UNIT_NS, SUMMARY_TYPICAL, drain_of, LEAST_NUMBER},
+    [METRIC_DRAIN_P99] = {"drain_p99_ns", "drain p99", UNIT_NS, SUMMARY_PERCENTILE, drain_p99_of,
+                          LEAST_NUMBER},
+    [METRIC_DRAIN_MAX] = {"drain_max_ns", "drain max", UNIT_NS, SUMMARY_GREATEST, slowest_drain_of,
+                          LEAST_NUMBER},
+    [METRIC_THROUGHPUT] = {"creates_per_s", "creates", UNIT_RATE, SUMMARY_TYPICAL, throughput_of,
+                           LEAST_NUMBER},
+    [METRIC_MEMORY_ADDED] = {"added_bytes", "added memory", UNIT_BYTES, SUMMARY_TYPICAL, added_of,
+                             LEAST_ADDED_BYTES},
+    [METRIC_MEMORY_GROWTH] = {"growth_bytes", "memory growth", UNIT_BYTES, SUMMARY_TYPICAL, growth_of,
+                              LEAST_ADDED_BYTES},
+    [METRIC_MEMORY] = {"peak_rss_bytes", "peak memory", UNIT_BYTES, SUMMARY_TYPICAL, peak_of, LEAST_NUMBER},
+    [METRIC_FAULTS] = {"page_faults", "page faults", UNIT_COUNT, SUMMARY_TYPICAL, faults_of, LEAST_NUMBER},
+};
 
 static bool has_round(const run_cell *cell, size_t round) {
     return cell->outcome == OUTCOME_OK && round < cell->rounds && cell->samples[round].outcome == OUTCOME_OK;
@@ -53,7 +103,7 @@ double cell_value(const run_cell *cell, size_t round, metric_id id) {
 
 double cell_log(const run_cell *cell, size_t round, metric_id id) {
     const double value = cell_value(cell, round, id);
-    return log(value < 1e-3 ? 1e-3 : value); /* a drain can be too short for the clock */
+    return log(value < metrics[id].least ? metrics[id].least : value);
 }
 
 estimate cells_contrast(const run_cell *one, const run_cell *other, metric_id id, contrast how) {
@@ -66,17 +116,17 @@ estimate cells_contrast(const run_cell *one, const run_cell *other, metric_id id
     return estimate_trimmed(values, one->rounds);
 }
 
-/* Noise multiplies, so the mean is of logarithms, unless there is a zero among the values. */
-static figure typical(const metric *self, const run_cell *cell) {
+/* Noise multiplies, so the mean is of logarithms, unless a value is not above zero. */
+static figure typical(const run_cell *cell, metric_id id) {
     double values[LIMIT_ROUNDS];
-    bool has_zero = false;
+    bool is_positive = true;
     for (size_t round = 0; round < cell->rounds; ++round) {
-        values[round] = cell_value(cell, round, (metric_id)(self - metrics));
-        has_zero = has_zero || values[round] <= 0;
+        values[round] = cell_value(cell, round, id);
+        is_positive = is_positive && !(values[round] <= 0);
     }
-    if (has_zero) {
+    if (!is_positive) {
         figure plain = estimate_figure(estimate_trimmed(values, cell->rounds), RISK);
-        plain.low = plain.low < 0 ? 0 : plain.low;
+        plain.low = plain.low < 0 && id != METRIC_MEMORY_GROWTH ? 0 : plain.low;
         return plain;
     }
     for (size_t round = 0; round < cell->rounds; ++round) {
@@ -85,61 +135,91 @@ static figure typical(const metric *self, const run_cell *cell) {
     return estimate_exp(estimate_trimmed(values, cell->rounds), RISK);
 }
 
-/* The time that `slower` frames exceed, as far as the list, which is slowest first, reaches. */
-static double exceeded_by(const number_list *slowest, double slower) {
-    return slowest->values[(size_t)fmin(slower, (double)(slowest->count - 1))];
-}
-
-/* The time that a share of all frames of all rounds exceed. It lies between the processes' own least and
- * greatest, and that range is its interval: with n processes it misses their median with probability 2 / 2^n.
- */
-static figure pooled_quantile(const metric *self, const run_cell *cell, double share, double fewest_frames) {
-    number_list all = {NULL, 0};
-    figure found = {NAN, INFINITY, 0};
-    double frames = 0;
+/* Its interval is the range of the processes' own: with n of them, that misses their median with probability
+ * 2 / 2^n. */
+static figure greatest(const run_cell *cell, metric_id id) {
+    double least = NAN;
+    double most = NAN;
     double miss = 2;
     for (size_t round = 0; round < cell->rounds; ++round) {
-        if (has_round(cell, round)) {
-            const run_sample *const sample = &cell->samples[round];
-            const number_list *const slowest = self->slowest(sample);
-            all.values = or_exit(realloc(all.values, (all.count + slowest->count) * sizeof(double)));
-            memcpy(all.values + all.count, slowest->values, slowest->count * sizeof(double));
-            all.count += slowest->count;
-            found.low = fmin(found.low, exceeded_by(slowest, sample->frames * share));
-            found.high = fmax(found.high, exceeded_by(slowest, sample->frames * share));
-            frames += sample->frames;
-            miss /= 2;
-        }
+        const double value = cell_value(cell, round, id);
+        least = fmin(least, value);
+        most = fmax(most, value);
+        miss /= isnan(value) ? 1 : 2;
     }
-    if (all.values != NULL && frames >= fewest_frames) {
-        sort_descending(all.values, all.count);
-        found.value = exceeded_by(&all, frames * share);
+    return miss <= RISK ? (figure){most, least, most} : (figure){most, NAN, NAN};
+}
+
+static double frames_in_all_rounds(const run_cell *cell) {
+    double frames = 0;
+    for (size_t round = 0; round < cell->rounds; ++round) {
+        frames += has_round(cell, round) ? cell->samples[round].frames : 0;
     }
-    free(all.values);
-    return miss <= RISK && !isnan(found.value) ? found : (figure){found.value, NAN, NAN};
+    return frames;
 }
-
-static figure percentile_99(const metric *self, const run_cell *cell) {
-    return pooled_quantile(self, cell, TAIL_SHARE, P99_FEWEST_FRAMES);
-}
-
-static figure maximum(const metric *self, const run_cell *cell) {
-    return pooled_quantile(self, cell, 0, 1);
-}
-
-const metric metrics[METRIC_COUNT] = {
-    [METRIC_FRAME] = {"frame_ns", "frame", UNIT_NS, typical, frame_of, NULL},
-    [METRIC_FRAME_TAIL] = {"frame_tail_ns", "slowest 1%", UNIT_NS, typical, tail_of, NULL},
-    [METRIC_FRAME_P99] = {"frame_p99_ns", "frame p99", UNIT_NS, percentile_99, NULL, slowest_frames},
-    [METRIC_FRAME_MAX] = {"frame_max_ns", "frame max", UNIT_NS, maximum, NULL, slowest_frames},
-    [METRIC_DRAIN] = {"drain_ns", "drain", UNIT_NS, typical, drain_of, NULL},
-    [METRIC_DRAIN_P99] = {"drain_p99_ns", "drain p99", UNIT_NS, percentile_99, NULL, slowest_drains},
-    [METRIC_DRAIN_MAX] = {"drain_max_ns", "drain max", UNIT_NS, maximum, NULL, slowest_drains},
-    [METRIC_THROUGHPUT] = {"creates_per_s", "creates", UNIT_RATE, typical, throughput_of, NULL},
-    [METRIC_MEMORY] = {"peak_rss_bytes", "peak memory", UNIT_BYTES, typical, memory_of, NULL},
-    [METRIC_FAULTS] = {"page_faults", "page faults", UNIT_COUNT, typical, faults_of, NULL},
-};
 
 figure cell_figure(const run_cell *cell, metric_id id) {
-    return cell->outcome == OUTCOME_OK ? metrics[id].summarise(&metrics[id], cell) : NO_FIGURE;
+    if (metrics[id].summary == SUMMARY_PERCENTILE && frames_in_all_rounds(cell) < P99_FEWEST_FRAMES) {
+        return NO_FIGURE;
+    }
+    return metrics[id].summary == SUMMARY_GREATEST ? greatest(cell, id) : typical(cell, id);
+}
+
+/* NULL if the cell has no result. */
+static const run_sample *first_sample(const run_cell *cell) {
+    for (size_t round = 0; round < cell->rounds; ++round) {
+        if (has_round(cell, round)) {
+            return &cell->samples[round];
+        }
+    }
+    return NULL;
+}
+
+metric_id run_memory_metric(const run_data *run) {
+    for (size_t index = 0; index < run->case_count * run_setup_count(run); ++index) {
+        const run_sample *const sample = first_sample(&run->cells[index]);
+        if (sample != NULL) {
+            return isnan(sample->added_bytes) ? METRIC_MEMORY : METRIC_MEMORY_ADDED;
+        }
+    }
+    return METRIC_MEMORY;
+}
+
+double cell_objects(const run_cell *cell) {
+    const run_sample *const sample = first_sample(cell);
+    return sample != NULL ? fmax(sample->creates, 0) / sample->frames : NAN;
+}
+
+static late_frames sample_late_frames(const run_sample *sample, double budget_ns) {
+    late_frames found = {0};
+    const number_list *const counts = &sample->frame_counts;
+    for (size_t index = 0; index < counts->count; index += 2) {
+        found.total += counts->values[index + 1];
+        found.late += counts->values[index] > budget_ns ? counts->values[index + 1] : 0;
+    }
+    if (counts->count == 0) {
+        for (size_t index = 0; index < sample->frame_tail_ns.count; ++index) {
+            found.late += sample->frame_tail_ns.values[index] > budget_ns;
+        }
+        found.total = sample->frames;
+        found.is_lower_bound = found.late == (double)sample->frame_tail_ns.count && found.late < found.total;
+    }
+    return found;
+}
+
+late_frames cell_late_frames(const run_cell *cell, double budget_ns) {
+    double late[LIMIT_ROUNDS];
+    double totals[LIMIT_ROUNDS];
+    size_t count = 0;
+    size_t bounds = 0;
+    for (size_t round = 0; round < cell->rounds; ++round) {
+        if (has_round(cell, round)) {
+            const late_frames found = sample_late_frames(&cell->samples[round], budget_ns);
+            late[count] = found.late;
+            totals[count++] = found.total;
+            bounds += found.is_lower_bound;
+        }
+    }
+    return (late_frames){floor(median(late, count)), floor(median(totals, count)),
+                         count > 0 && 2 * bounds >= count};
 }

@@ -8,35 +8,52 @@
 
 enum { P99_FEWEST_FRAMES = 500 };
 
+/* But for the two maxima, each is that of a typical process. So p99 <= tail <= slowest <= max. */
 typedef enum metric_id {
     METRIC_FRAME,
-    METRIC_FRAME_TAIL,
     METRIC_FRAME_P99,
-    METRIC_FRAME_MAX,
+    METRIC_FRAME_TAIL,    /* the mean of the slowest 1% */
+    METRIC_FRAME_SLOWEST, /* warm-up included */
+    METRIC_FRAME_MAX,     /* the same, over all rounds */
     METRIC_DRAIN,
     METRIC_DRAIN_P99,
     METRIC_DRAIN_MAX,
     METRIC_THROUGHPUT,
-    METRIC_MEMORY,
+    METRIC_MEMORY_ADDED,  /* by the workload, at its peak */
+    METRIC_MEMORY_GROWTH, /* from the first measured frame to the last; it may be negative */
+    METRIC_MEMORY,        /* the whole process's peak */
     METRIC_FAULTS,
     METRIC_COUNT
 } metric_id;
 
-typedef struct metric metric;
-struct metric {
+typedef enum summary_kind { SUMMARY_TYPICAL, SUMMARY_PERCENTILE, SUMMARY_GREATEST } summary_kind;
+
+typedef struct metric {
     const char *name, *title;
     unit unit;
-    figure (*summarise)(const metric *self, const run_cell *cell);
-    double (*of_process)(const run_sample *sample);          /* NULL if it exists only over all rounds */
-    const number_list *(*slowest)(const run_sample *sample); /* for those */
-};
+    summary_kind summary;
+    double (*of_process)(const run_sample *sample); /* NaN if the sample does not have it */
+    double least;                                   /* in a ratio, a smaller value counts as this */
+} metric;
 
 extern const metric metrics[METRIC_COUNT];
 
-/* NO_FIGURE unless the cell is OUTCOME_OK. */
+/* NO_FIGURE unless the cell is OUTCOME_OK and its samples have the metric. */
 figure cell_figure(const run_cell *cell, metric_id id);
+/* METRIC_MEMORY_ADDED if the run has it. Programs and runs of format 1 have only METRIC_MEMORY. */
+metric_id run_memory_metric(const run_data *run);
+/* Made in a mean frame. NaN without a result, and 0 for a program. */
+double cell_objects(const run_cell *cell);
 
-/* The rest are for metrics that each process has. These two are NaN if the round gave none. */
+/* Of a typical process. The numbers are NaN without a result. */
+typedef struct late_frames {
+    double late, total;
+    bool is_lower_bound; /* format 1 keeps only the slowest frames, and all of those were late */
+} late_frames;
+
+late_frames cell_late_frames(const run_cell *cell, double budget_ns);
+
+/* These two are NaN if the round gave none. */
 double cell_value(const run_cell *cell, size_t round, metric_id id);
 double cell_log(const run_cell *cell, size_t round, metric_id id);
 

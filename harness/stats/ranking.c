@@ -1,15 +1,23 @@
 #include "harness/stats/ranking.h"
 
-void mix_add(case_mix *mix, size_t case_index, double weight) {
-    const run_data *const run = mix->run;
-    size_t counts[OUTCOME_COUNT] = {0};
+/* Picking the best of many does not explain an interval that lies wholly past this. */
+#define CLEAR_RATIO 1.5
+
+size_t case_count_outcome(const run_data *run, size_t case_index, outcome wanted) {
+    size_t count = 0;
     for (size_t number = 0; number < run_setup_count(run); ++number) {
         const setup which = run_setup(run, number);
-        counts[run_cell_at(run, case_index, which)->outcome] += which.backend != run->floor.backend;
+        count +=
+            which.backend != run->floor.backend && run_cell_at(run, case_index, which)->outcome == wanted;
     }
-    if (weight > 0 && counts[OUTCOME_OK] > 0 && counts[OUTCOME_MISSING] == 0) {
-        mix->cases = or_exit(realloc(mix->cases, (mix->count + 1) * sizeof *mix->cases));
-        mix->cases[mix->count++] = (weighted_case){case_index, weight};
+    return count;
+}
+
+void mix_add(case_mix *mix, size_t case_index, double weight) {
+    if (weight > 0 && case_count_outcome(mix->run, case_index, OUTCOME_OK) > 0 &&
+        case_count_outcome(mix->run, case_index, OUTCOME_MISSING) == 0 &&
+        case_count_outcome(mix->run, case_index, OUTCOME_DISTURBED) == 0) {
+        LIST_APPEND(mix->cases, mix->count, ((weighted_case){case_index, weight}));
     }
 }
 
@@ -51,14 +59,16 @@ double mix_level(const case_mix *mix, setup which, metric_id id) {
     double sum = 0;
     for (size_t index = 0; index < mix->count; ++index) {
         const weighted_case item = mix->cases[index];
-        sum += item.weight * log(cell_figure(run_cell_at(mix->run, item.index, which), id).value);
+        const double value = cell_figure(run_cell_at(mix->run, item.index, which), id).value;
+        sum += item.weight * log(value < metrics[id].least ? metrics[id].least : value);
     }
     return exp(sum / total_weight(mix));
 }
 
 bool is_surely_greater(estimate log_ratio, size_t comparisons) {
     return log_ratio.mean > log1p(TIE_MARGIN) &&
-           estimate_figure(log_ratio, RISK / fmax((double)comparisons, 1)).low > 0;
+           (estimate_figure(log_ratio, RISK / fmax((double)comparisons, 1)).low > 0 ||
+            estimate_figure(log_ratio, RISK).low > log(CLEAR_RATIO));
 }
 
 static int compare_places(const void *left, const void *right) {

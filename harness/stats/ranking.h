@@ -18,8 +18,11 @@ typedef struct case_mix {
     size_t count;
 } case_mix;
 
-/* Leaves out a case that has no weight, no result, or setups that have not had their first round. Free
- * `cases` when done. */
+/* How many of a case's cells, the floor's aside, have this outcome. */
+size_t case_count_outcome(const run_data *run, size_t case_index, outcome wanted);
+
+/* Leaves out a case that has no weight, no result, or a setup that was disturbed or has not had its first
+ * round. Free `cases` when done. */
 void mix_add(case_mix *mix, size_t case_index, double weight);
 /* The first case in which the setup has no result, or RUN_NONE. */
 size_t mix_gap(const case_mix *mix, setup which);

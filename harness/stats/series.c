@@ -3,50 +3,51 @@
 #include <string.h>
 
 static const char *value_at(const run_data *run, size_t case_index, const series_axis *axis) {
-    const char *const value = json_string_value(json_object_get(run->cases[case_index].varied, axis->key));
-    return value != NULL ? value : "";
+    const run_case *const item = &run->cases[case_index];
+    const size_t position = texts_find(&item->keys, axis->key);
+    return position != TEXT_ABSENT ? item->values.items[position] : "";
+}
+
+static void add_value(series_axis *axis, const char *value) {
+    for (size_t position = 0; position < axis->count; ++position) {
+        if (strcmp(axis->values[position], value) == 0) {
+            return;
+        }
+    }
+    LIST_APPEND(axis->values, axis->count, value);
 }
 
 static void find_axes(series *of) {
-    const char *key = NULL;
-    const json_t *unused = NULL;
-    of->axes = NEW_ARRAY(series_axis, json_object_size(of->first->varied));
-    json_object_foreach(of->first->varied, key, unused) {
-        series_axis *const axis = &of->axes[of->axis_count];
-        *axis = (series_axis){key, NEW_ARRAY(const char *, of->case_count), 0};
-        json_t *const seen = or_exit(json_object());
+    for (size_t key = 0; key < of->first->keys.count; ++key) {
+        series_axis axis = {.key = of->first->keys.items[key]};
         for (size_t index = 0; index < of->case_count; ++index) {
-            const char *const value = value_at(of->run, of->cases[index], axis);
-            if (json_object_get(seen, value) == NULL) {
-                json_object_set_new(seen, value, json_true());
-                axis->values[axis->count++] = value;
-            }
+            add_value(&axis, value_at(of->run, of->cases[index], &axis));
         }
-        json_decref(seen);
-        if (axis->count > 1) {
-            ++of->axis_count;
+        if (axis.count > 1) {
+            LIST_APPEND(of->axes, of->axis_count, axis);
         } else { /* a key that is only set is no axis */
-            free(axis->values);
+            free(axis.values);
         }
     }
+}
+
+static series *series_of(series_list *list, const run_data *run, const run_case *item) {
+    for (size_t index = list->count; index-- > 0;) {
+        const run_case *const first = list->items[index].first;
+        if (first->first_of_workload == item->first_of_workload && strcmp(first->series, item->series) == 0) {
+            return &list->items[index];
+        }
+    }
+    list->items[list->count] = (series){.run = run, .first = item};
+    return &list->items[list->count++];
 }
 
 series_list series_find(const run_data *run) {
     series_list list = {NEW_ARRAY(series, run->case_count), 0};
-    json_t *const numbers = or_exit(json_object());
     for (size_t at = 0; at < run->case_count; ++at) {
-        const run_case *const item = &run->cases[at];
-        char *const name = text_format("%s\n%s", item->workload, item->series);
-        if (json_object_get(numbers, name) == NULL) {
-            json_object_set_new(numbers, name, json_integer((json_int_t)list.count));
-            list.items[list.count++] = (series){.run = run, .first = item};
-        }
-        series *const of = &list.items[json_integer_value(json_object_get(numbers, name))];
-        of->cases = or_exit(realloc(of->cases, (of->case_count + 1) * sizeof *of->cases));
-        of->cases[of->case_count++] = at;
-        free(name);
+        series *const of = series_of(&list, run, &run->cases[at]);
+        LIST_APPEND(of->cases, of->case_count, at);
     }
-    json_decref(numbers);
     for (size_t index = 0; index < list.count; ++index) {
         find_axes(&list.items[index]);
     }

@@ -7,6 +7,6 @@ unit_test(statistics test_statistics.c simulation)
 unit_test(decisions test_decisions.c simulation)
 fuzz_target(results fuzz_results.c poolbench_analysis)
 
-foreach(name benchmark-json browser commands names reader report)
+foreach(name benchmark-json browser commands compare names reader report)
     script_test(analysis-${name} ${name}.sh)
 endforeach()

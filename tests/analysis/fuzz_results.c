@@ -1,6 +1,7 @@
 /* The input is a run.json, a zero byte, and a samples.jsonl. What loads is analysed and written out, but for
  * the plots. A seed: { cat run.json; printf '\0'; cat samples.jsonl; } */
 #include "harness/report/advice_json.h"
+#include "harness/report/comparison_json.h"
 #include "harness/report/exports.h"
 #include "harness/report/html.h"
 #include "harness/stats/changes.h"
@@ -28,7 +29,7 @@ static void save(const char *path, const uint8_t *data, size_t size) {
 static void analyse(const run_data *run) {
     FILE *const out = or_exit(fopen("/dev/null", "w"));
     advice given = advise_by_default(run);
-    json_decref(advice_json(&given));
+    print_advice_json(out, &given);
     write_summary_csv(out, run);
     write_benchmark_json(out, run);
     write_report_html(out, &given, &(gallery){.run = run}, 1);
@@ -37,6 +38,7 @@ static void analyse(const run_data *run) {
     if (made.regression_count > 0) {
         abort();
     }
+    print_comparison_json(out, &made);
     comparison_free(&made);
     fclose(out);
 }

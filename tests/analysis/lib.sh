@@ -3,7 +3,7 @@
 # shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
 
-# simulate DIR SEED ROUNDS WORKLOADS GRID_SIDE NOISE SLOWDOWN
+# simulate DIR SEED ROUNDS WORKLOADS GRID_SIDE NOISE SLOWDOWN [KEY=NUMBER]...
 simulate() {
     "$BUILD_DIR/tests/analysis/simulate" "$@"
 }
@@ -21,13 +21,29 @@ edited() {
 
 # lose DIR CASE BACKEND ALLOCATOR STATUS REASON: ends a cell in its second round.
 lose() {
-    printf '{"case":%s,"backend":%s,"allocator":%s,"round":1,"status":"%s","reason":"%s"}\n' \
-        "$2" "$3" "$4" "$5" "$6" >>"$1/samples.jsonl"
+    printf '{"run":"%s","case":%s,"backend":%s,"allocator":%s,"round":1,"status":"%s","reason":"%s"}\n' \
+        "$(sed 's/.*"id":"\([^"]*\)".*/\1/' "$1/run.json")" "$2" "$3" "$4" "$5" "$6" >>"$1/samples.jsonl"
 }
 
 # has_line FILE PATTERN: an extended regular expression.
 has_line() {
     grep -qE -- "$2" "$1" || fail "$1 has no line like '$2': $(head -c 3000 "$1")"
+}
+
+# gives_json STATUS COMMAND ARGUMENT...: leaves the command's JSON in the file json, without its layout.
+gives_json() {
+    json_status=$1
+    shift
+    exits "$json_status" poolbench "$@" --json
+    sed 's/^ *//; s/": /":/' out | tr -d '\n' >json
+}
+
+# refuses TEXT COMMAND ARGUMENT...
+refuses() {
+    wanted=$1
+    shift
+    exits 2 poolbench "$@"
+    has err "$wanted"
 }
 
 # browse REPORT EXPRESSION: opens a copy of the report, alone, in headless Chromium. Leaves "found: " and the value of

@@ -3,10 +3,11 @@
 # shellcheck source=tests/analysis/lib.sh
 . "$SOURCE_DIR/tests/analysis/lib.sh"
 
-# A real sweep's. Its three rounds of this cell took 88664.357, 42348.777 and 48461.285 ns.
+# A real sweep's, on a busy machine. The three rounds of this cell took 88664.357 ns, which was disturbed, and
+# 42348.777 and 48461.285 ns.
 cp -R "$SOURCE_DIR/tests/analysis/format-1" stored
 exits 0 poolbench report stored
-has stored/summary.csv 'temporaries,creates_per_frame=500,vector,glibc,frame_ns,56666.7'
+has stored/summary.csv 'temporaries,creates_per_frame=500,vector,glibc,frame_ns,45302.05'
 has stored/plots/timeline.svg slab
 
 simulate run 1 3 1 0 0.02 0
@@ -25,7 +26,7 @@ reads_alike saved
 gzip saved/samples.jsonl
 reads_alike saved
 # Of two lines for one measurement, the later stands.
-edited run again samples.jsonl '1i{"case":0,"backend":0,"allocator":0,"round":0,"status":"failed","reason":"x"}'
+edited run again samples.jsonl '1i{"run":"simulated-1","case":0,"backend":0,"allocator":0,"round":0,"status":"failed","reason":"x"}'
 reads_alike again
 
 # refused FILE SED_SCRIPT TEXT
@@ -48,6 +49,9 @@ refused samples.jsonl '5s/"frames":200/"frames":0/' ':5: frames'
 refused samples.jsonl '6s/"ok"/"fine"/' ':6: status'
 refused samples.jsonl '7s/c0ffee/coffee/' ':7: checksum'
 refused samples.jsonl '8s/"frame":\[0,/"frame":[/' ':8: the timeline'
+refused samples.jsonl '2s/simulated-1/simulated-2/' ':2: this sample is from another run'
+refused samples.jsonl '2s/"run":"simulated-1",//' ':2: this sample is from another run'
+refused samples.jsonl '3s/"frame_counts":\[/&1,/' ':3: frame_counts'
 refused samples.jsonl '9s/}$//' ':9: not JSON'
 
 head -c 2000 saved/samples.jsonl.gz >short.gz

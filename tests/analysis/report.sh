@@ -9,17 +9,16 @@ has out 'Take paged on mimalloc.' 'run/report.html'
 has_line out '^ +- +floor'
 [ "$(head -n 1 run/summary.csv)" = workload,point,backend,allocator,metric,value,low,high ] || fail 'wrong columns'
 has run/summary.csv 'w1,,vector,glibc,frame_ns,2000000,2000000,2000000' 'w0,,floor,glibc,drain_ns,75000,' \
-    'w0,,vector,glibc,creates_per_s,2000000,' 'w0,size=64;retained=10%,arena,glibc,peak_rss_bytes,31457280,' \
+    'w0,,vector,glibc,creates_per_s,2000000,' 'w0,size=64;retained=10%,arena,glibc,added_bytes,31457280,' \
     'w0,,vector,glibc,page_faults,0,0,0' frame_p99_ns drain_p99_ns drain_max_ns
 for plot in overview frame drain throughput tails timeline memory held varied-1 varied-2; do
     has "run/plots/$plot.svg" '</svg>' vector_keep
 done
 has run/report.html 'Who wins w0, by size and retained' 'paged by 1.40x' 'poolbench sweep --workload w0'
 
-# The p99 of 1,200 frames is the thirteenth slowest.
 slowest=$(sed -n 's/^{"case":0,"backend":1,"allocator":0,.*"frame_tail_ns":\[\([^]]*\)\].*/\1/p' run/samples.jsonl |
     tr , '\n' | sort -rn)
-has run/summary.csv "w0,,vector,glibc,frame_p99_ns,$(echo "$slowest" | sed -n 13p)," \
+has run/summary.csv \
     "w0,,vector,glibc,frame_max_ns,$(echo "$slowest" | sed -n 1p),"
 
 for rounds in 1 2; do

@@ -1,13 +1,23 @@
-/* Writes a simulated run for the script tests: simulate DIR SEED ROUNDS WORKLOADS GRID_SIDE NOISE SLOWDOWN.
- * SLOWDOWN is the share by which `paged` is slower than usual. */
+/* Writes a simulated run for the script tests. SLOWDOWN is the share by which `paged` is slower than usual,
+ * and each KEY is a member of `simulation`. */
 #include "tests/analysis/simulation.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
+static double setting(char **arguments, const char *key) {
+    for (; *arguments != NULL; ++arguments) {
+        if (strncmp(*arguments, key, strlen(key)) == 0) {
+            return strtod(*arguments + strlen(key), NULL);
+        }
+    }
+    return 0;
+}
+
 int main(int argc, char **argv) {
-    if (argc != 8) {
-        fputs("usage: simulate DIR SEED ROUNDS WORKLOADS GRID_SIDE NOISE SLOWDOWN\n", stderr);
+    if (argc < 8) {
+        fputs("usage: simulate DIR SEED ROUNDS WORKLOADS GRID_SIDE NOISE SLOWDOWN [KEY=NUMBER]...\n", stderr);
         return STATUS_BAD_INPUT;
     }
     const simulated_backend backends[] = {
@@ -27,7 +37,13 @@ int main(int argc, char **argv) {
                                    .allocator_step = 0.1,
                                    .workload_count = strtoul(argv[4], NULL, 10),
                                    .grid_side = strtoul(argv[5], NULL, 10),
-                                   .noise = strtod(argv[6], NULL)},
+                                   .noise = strtod(argv[6], NULL),
+                                   .machine_slowdown = setting(argv + 8, "machine_slowdown="),
+                                   .lightness = setting(argv + 8, "lightness="),
+                                   .spike_ns = setting(argv + 8, "spike_ns="),
+                                   .load_points = (size_t)setting(argv + 8, "load_points="),
+                                   .disturbed_rounds = (size_t)setting(argv + 8, "disturbed_rounds="),
+                                   .of_programs = setting(argv + 8, "of_programs=") != 0},
                      argv[1]);
     return STATUS_DONE;
 }

@@ -7,7 +7,7 @@
 
 typedef struct simulated_backend {
     const char *name, *adoption;
-    double frame, memory; /* as multiples of the case's own */
+    double frame, memory; /* as multiples of the case's own; the memory is what the workload adds */
 } simulated_backend;
 
 /* Zero is no change, in all but the seed, the rounds and the counts. */
@@ -23,8 +23,15 @@ typedef struct simulation {
     size_t grid_side;        /* w0 is also swept over this many values of two keys */
     double noise;            /* between processes; with it come drift between rounds, and outliers of +50% */
     double machine_slowdown; /* of everything, the floor too */
+    double lightness;        /* every frame is this share shorter */
+    double spike_ns;         /* w0 has one frame this much slower, times its backend's `frame` */
+    size_t load_points; /* w0 is also varied over 100, 200, 400... creates a frame; time is in proportion */
+    size_t disturbed_rounds; /* the first ones, in which every process has half of the core */
+    bool of_programs;        /* no floor, and the samples of a program that writes no drain times */
     /* Multiplies the true frame time of a cell. May be NULL. */
     double (*distort)(size_t case_index, setup which);
+    /* Gives how much slower a cell's one spike is, in place of `spike_ns`. May be NULL. */
+    double (*spike)(size_t case_index, setup which);
 } simulation;
 
 /* For cmocka, whose own comparison is of floats and passes a NaN. */

@@ -121,7 +121,7 @@ static void one_slow_cell_is_named(void **state) {
     run_data after = simulation_load(&truth);
     comparison made = compare_runs(&before, &after, DEFAULT_THRESHOLD);
     const change last = made.changes[made.change_count - 1];
-    assert_true(last.is_regression);
+    assert_int_equal(last.kind, CHANGE_REGRESSION);
     assert_true(one_cell_doubled(last.scope.case_index, (setup){last.scope.backend, last.scope.allocator}) ==
                 2);
     assert_near(last.ratio.value, 2, 0.1);
@@ -152,7 +152,7 @@ static void points_and_plain_objects_weigh_nothing(void **state) {
     wanted.weights[1] = 1;
     given = advise(&run, &wanted);
     assert_int_equal(given.winner.place->setup.backend, 1);
-    assert_near(given.winner.speedup.value, 1 / sqrt(1.2 * 0.5), 0.02);
+    assert_near(given.winner.by_goal.speedup.value, 1 / sqrt(1.2 * 0.5), 0.02);
     advice_free(&given);
     preferences_free(&wanted);
     run_free(&run);

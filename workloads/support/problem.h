@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef enum exit_status { STATUS_DONE, STATUS_FAILED, STATUS_BAD_INPUT } exit_status;
+typedef enum exit_status { STATUS_DONE, STATUS_FAILED, STATUS_BAD_INPUT, STATUS_UNSURE } exit_status;
 
 typedef struct problem {
     char text[2048];

@@ -76,3 +76,17 @@ bool quantity_rate(const char *text, double *per_second, problem *why) {
     return read_number(is_none ? "0" : text, rate_units, "a frame rate, such as 60Hz, or none", per_second,
                        why);
 }
+
+bool quantity_frame_time(const char *text, double *nanoseconds, problem *why) {
+    static const unit time_units[] = {{"ns", 1},   {"us", 1e3}, {"µs", 1e3}, {"μs", 1e3},
+                                      {"ms", 1e6}, {"s", 1e9},  {NULL, 0}};
+    static const char expected[] = "a time with its unit, such as 4ms, or a rate such as 120Hz";
+    const unit *const stated_rates = rate_units + 1; /* without the bare number */
+    double rate = 0;
+    problem not_a_rate;
+    if (read_number(text, stated_rates, expected, &rate, &not_a_rate) && rate > 0) {
+        *nanoseconds = 1e9 / rate;
+        return true;
+    }
+    return read_number(text, time_units, expected, nanoseconds, why);
+}

@@ -14,5 +14,7 @@ bool quantity_bytes(const char *text, uint64_t *bytes, problem *why);
 bool quantity_share(const char *text, double *share, problem *why);
 /* 60, 59.94Hz, 30 fps. "none" and "off" are 0. */
 bool quantity_rate(const char *text, double *per_second, problem *why);
+/* The time of one frame: 4ms, 16.7 ms, 500us, 1s, or a rate such as 120Hz. A unit is needed. */
+bool quantity_frame_time(const char *text, double *nanoseconds, problem *why);
 
 #endif
