@@ -131,8 +131,12 @@ static const scenario *scenario_of(const request *asked, const workload *loaded)
         return synthetic_scenario(loaded, asked->seed);
     }
     const uint64_t fill = loaded->defaults.fill;
-    const trace_options how = {fill < SIZE_MAX ? (size_t)fill : SIZE_MAX, (uint32_t)loaded->warmup_frames,
-                               (uint32_t)loaded->frames, asked->tail != 0 ? skip : refuse, NULL};
+    const trace_options how = {.fill = fill < SIZE_MAX ? (size_t)fill : SIZE_MAX,
+                               .warmup_frames = (uint32_t)loaded->warmup_frames,
+                               .frames = (uint32_t)loaded->frames,
+                               .on_misuse = asked->tail != 0 ? skip : refuse,
+                               .visit =
+                                   &(trace_visit_bytes){loaded->defaults.reads, loaded->defaults.writes}};
     return trace_scenario(loaded->trace, how);
 }
 

@@ -6,3 +6,8 @@ add_library(checked_player OBJECT ${PROJECT_SOURCE_DIR}/workloads/synthetic/play
 target_link_libraries(checked_player PUBLIC poolbench_workloads autopool::slab_checked)
 unit_test(workload_play test_play.c checked_player)
 fuzz_target(workload fuzz.c checked_player)
+
+unit_test(workload_schedule test_schedule.c poolbench_workloads)
+unit_test(worker_figures test_figures.c poolbench_support)
+target_sources(test_worker_figures PRIVATE ${PROJECT_SOURCE_DIR}/harness/worker/memory.c)
+script_test(worker worker.sh ${POOLBENCH_SANITIZE})

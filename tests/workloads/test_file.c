@@ -93,6 +93,20 @@ static void names_the_line_and_the_cause(void **state) {
         {"[class a]\nchildren = 1\nchild = b\n", ":1: class 'a': unknown class 'b'"},
         {"[class a]\nchildren = 1\nchild = a\n", "go round in a circle"},
         {"[class a]\nside_allocations = 1\nfinalizer = no\n", "needs a finalizer"},
+        {"[class a]\nchild = b x2, c\n[class b]\n", ":1: class 'a': unknown class 'c'"},
+        {"[class a]\nchild = b x2.5\n[class b]\n", ":1: class 'a': '2.5' is not a whole number"},
+        {"[class a]\nchild = b x2\n[class b]\nchild = c, a\n[class c]\n", "go round in a circle"},
+        {"[class a]\n[phase p]\n[phase P]\n", ":3: phase 'P' is repeated from line 2"},
+        {"[class a]\n[phase p]\nclasses = b\n", ":2: phase 'p': unknown class 'b'"},
+        {"[class a]\n[phase p]\nclasses = a, A\n", ":2: phase 'p': classes: 'a' is listed twice"},
+        {"[class a]\n[class b]\nshare = 0\n[phase p]\nclasses = b\n",
+         ":4: phase 'p': every class has share 0"},
+        {"[class a]\n[phase p]\nsize = 9\n", ":3: size belongs in [workload] or in a class, not in a phase"},
+        {"[class a]\nduration = 9\n", ":2: duration belongs in [workload] or in a phase, not in a class"},
+        {"[workload]\nduration = 2M\n[class a]\n[phase p]\n[phase q]\n",
+         "the phases together are past the limit"},
+        {"[workload]\npacing = fast\n", ":2: pacing: 'fast' is not a frame rate"},
+        {"[workload]\npacing = 0.001\n[class a]\n", "past the limit of 3600 s"},
         {"[class a]\nsize = 65MB\n", ":2: size: '65MB' is past the limit"},
         {"[workload]\ncreates_per_frame = 11M\n", ":2: creates_per_frame: '11M' is past the limit"},
         {"[class a]\nchildren = 20k\nchild = b\n[class b]\n", "objects in one frame are past the limit"},
@@ -140,6 +154,40 @@ static void settings_reach_every_class_or_one(void **state) {
     }
 }
 
+static void settings_reach_every_phase_or_one_and_the_description(void **state) {
+    (void)state;
+    static const char text[] = "[workload]\ndescription = 10 a frame\ncreates_per_frame = 10\n[class a]\n"
+                               "[phase menu]\nduration = 7\n[phase level]\nduration = 30\n";
+    workload loaded = must_load(text, &(workload_setting){"creates_per_frame", "5"});
+    assert_true(loaded.phases[0].creates_per_frame == 5 && loaded.phases[1].creates_per_frame == 5);
+    assert_true(loaded.warmup_frames == 37 && loaded.frames % 37 == 0);
+    workload_free(&loaded);
+    loaded = must_load(text, &(workload_setting){"level.creates_per_frame", "5"});
+    assert_true(loaded.phases[0].creates_per_frame == 10 && loaded.phases[1].creates_per_frame == 5);
+    assert_string_equal(loaded.description, "10 a frame; changed here to have level.creates_per_frame = 5");
+    assert_int_not_equal(loaded.fingerprint, fingerprint_of(text, NULL));
+    workload_free(&loaded);
+}
+
+static void reads_lists_and_frame_rates_as_people_write_them(void **state) {
+    (void)state;
+#define WITH(pacing, child)                                                                                  \
+    "[workload]\npacing = " pacing "\n[class b]\n[class box]\n[class a]\nchild = " child
+    const uint64_t plain = fingerprint_of(WITH("59.94Hz", "b x2, box"), NULL);
+    assert_int_equal(fingerprint_of(WITH("59.94 fps", "B X 2 ,box x1,"), NULL), plain);
+    assert_int_not_equal(fingerprint_of(WITH("60", "b x2, box"), NULL), plain);
+    assert_int_not_equal(fingerprint_of(WITH("59.94Hz", "b, box x2"), NULL), plain);
+}
+
+static void format_1_keeps_its_names_and_its_idle_child_key(void **state) {
+    (void)state;
+    workload loaded = must_load(
+        "[class a]\nchildren = 3\nchild = map<int, b> x2\n[class map<int, b> x2]\nchild = a\n", NULL);
+    assert_true(loaded.classes[0].child_kind_count == 1 && loaded.classes[0].child_kinds[0].times == 3);
+    assert_int_equal(loaded.classes[1].child_kind_count, 0);
+    workload_free(&loaded);
+}
+
 /* A file in format 1, with every key. It must open in every later release. */
 static void opens_format_1(void **state) {
     (void)state;
@@ -150,16 +198,24 @@ static void opens_format_1(void **state) {
     assert_int_equal(loaded.phases[0].burst_creates, 30);
     assert_int_equal(loaded.draw_bytes, 64 << 10);
     assert_int_equal(loaded.classes[0].side_size, 100);
+    assert_true(loaded.classes[0].child_kinds[0].index == 1 && loaded.classes[0].child_kinds[0].times == 3);
+    assert_true(loaded.phase_count == 1 && loaded.phases[0].pool_every == 7 &&
+                loaded.phases[0].teardown_every == 20);
+    assert_true(loaded.warmup_frames == 3 && loaded.frames == 40 && loaded.frames_per_second == 0);
     assert_true(loaded.classes[2].lifetime == WORKLOAD_UNBOUNDED);
     workload_free(&loaded);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(reads_keys_and_defaults),
-                                       cmocka_unit_test(reads_files_as_people_write_them),
-                                       cmocka_unit_test(names_the_line_and_the_cause),
-                                       cmocka_unit_test(refuses_utf16_and_huge_files),
-                                       cmocka_unit_test(settings_reach_every_class_or_one),
-                                       cmocka_unit_test(opens_format_1)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reads_keys_and_defaults),
+        cmocka_unit_test(reads_files_as_people_write_them),
+        cmocka_unit_test(names_the_line_and_the_cause),
+        cmocka_unit_test(refuses_utf16_and_huge_files),
+        cmocka_unit_test(settings_reach_every_class_or_one),
+        cmocka_unit_test(settings_reach_every_phase_or_one_and_the_description),
+        cmocka_unit_test(reads_lists_and_frame_rates_as_people_write_them),
+        cmocka_unit_test(format_1_keeps_its_names_and_its_idle_child_key),
+        cmocka_unit_test(opens_format_1)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

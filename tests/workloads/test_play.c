@@ -1,6 +1,7 @@
 /* That a workload does what its keys say. */
 #include "tests/unit.h"
 #include "tests/workloads/loading.h"
+#include "workloads/object.h"
 #include "workloads/synthetic/play.h"
 
 enum { OBJECT_BYTES = 4096, FRAMES = 60 };
@@ -93,13 +94,39 @@ static void the_checksum_follows_the_work_and_not_the_way(void **state) {
     assert_int_not_equal(observe(KEPT "finalizer = no\n", 1).checksum, plain);
 }
 
+static void a_class_makes_each_kind_of_child(void **state) {
+    (void)state;
+    const observed seen = observe("format = 2\ncreates_per_frame = 100\nshare = 0\n"
+                                  "[class a]\nshare = 1\nchild = b x2, c\nchildren = 2\n"
+                                  "[class b]\n[class c]\nsize = 8KB\nchild = b\n",
+                                  1);
+    assert_int_equal(seen.creates[0], 100 * (1 + 2 * (2 + 2)));
+    assert_about(seen.alive_at_draw[0], 100 * (1 + 2 * (2 + 3)));
+}
+
+static void a_visit_touches_the_stated_lines_within_the_body(void **state) {
+    (void)state;
+    assert_int_equal(object_body_bytes(1328), 1312);
+    const visit_pattern sprite = visit_pattern_of(1312, 640, 128);
+    assert_true(sprite.words == 10 && sprite.written_words == 2 && sprite.stride >= 2 * CACHE_LINE_BYTES);
+    assert_int_equal(visit_pattern_of(1312, 0, VISIT_AUTO).words, 0);
+    for (size_t size = 1; size < 3000; ++size) {
+        const size_t body = object_body_bytes(size);
+        const visit_pattern all = visit_pattern_of(body, size, VISIT_AUTO);
+        assert_true((all.words - 1U) * (size_t)all.stride + OBJECT_WORD_BYTES <= body);
+    }
+}
+
 static void every_key_at_once_is_no_misuse(void **state) {
     (void)state;
-    workload loaded;
-    problem why;
-    assert_true(workload_load(&loaded, "format-1.ini", NULL, 0, &why));
-    assert_int_equal(scenario_play(synthetic_scenario(&loaded, 1)), 0);
-    workload_free(&loaded);
+    static const char *const paths[] = {"format-1.ini", "format-2.ini"};
+    for (size_t i = 0; i < sizeof paths / sizeof paths[0]; ++i) {
+        workload loaded;
+        problem why;
+        assert_true(workload_load(&loaded, paths[i], NULL, 0, &why));
+        assert_int_equal(scenario_play(synthetic_scenario(&loaded, 1)), 0);
+        workload_free(&loaded);
+    }
 }
 
 int main(void) {
@@ -109,6 +136,8 @@ int main(void) {
         cmocka_unit_test(bursts_build_trees_and_teardown_drops_them),
         cmocka_unit_test(nested_pools_and_manual_release_leave_nothing_to_drain),
         cmocka_unit_test(the_checksum_follows_the_work_and_not_the_way),
+        cmocka_unit_test(a_class_makes_each_kind_of_child),
+        cmocka_unit_test(a_visit_touches_the_stated_lines_within_the_body),
         cmocka_unit_test(every_key_at_once_is_no_misuse)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
