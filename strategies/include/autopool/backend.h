@@ -20,6 +20,9 @@ typedef struct autopool_backend {
     size_t level_bytes;       /* of a struct that begins with an autopool_level; starts zeroed */
     size_t link_bytes;        /* a multiple of 16, before each object's header; starts zeroed */
     bool frees_popped_levels; /* by default an emptied level is kept, as it is, for the next push */
+    /* True if `add` and `drain` work on any level, whatever lies above it, as they do with autopool_array_add.
+     * C++ code may then add to a pool that is not the top one, and clear it. */
+    bool has_separate_levels;
 
     /* Records one deferred release in the top pool. False when out of memory. */
     bool (*add)(autopool *pool, void *object);
