@@ -7,6 +7,24 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#if defined(_MSC_VER) && !defined(__clang__)
+#define AUTOPOOL_MSVC 1
+#endif
+
+#ifdef AUTOPOOL_MSVC
+#include <intrin.h>
+#define AUTOPOOL_LIKELY(condition) (!!(condition))
+#define AUTOPOOL_UNLIKELY(condition) (!!(condition))
+#define AUTOPOOL_SLOW_PATH __declspec(noinline)
+#define AUTOPOOL_ALWAYS_INLINE __forceinline
+#define AUTOPOOL_FLATTEN
+#if defined(_M_IX86) || defined(_M_X64)
+#define AUTOPOOL_PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#else
+#define AUTOPOOL_PREFETCH(address) __prefetch(address)
+#endif
+#define AUTOPOOL_ASSUME(condition) __assume(condition)
+#else
 #define AUTOPOOL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define AUTOPOOL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 /* Kept out of line, so that the fast path around it stays small enough to inline. */
@@ -21,6 +39,16 @@
         __asm__ volatile("");                                                                                \
     } while (0)
 #define AUTOPOOL_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+#endif
+
+/* Has the compiler check a function's arguments as it checks printf's. */
+#if defined(AUTOPOOL_MSVC)
+#define AUTOPOOL_PRINTF(text, first_value)
+#elif defined(__clang__)
+#define AUTOPOOL_PRINTF(text, first_value) __attribute__((format(printf, text, first_value)))
+#else
+#define AUTOPOOL_PRINTF(text, first_value) __attribute__((format(gnu_printf, text, first_value)))
+#endif
 
 #if defined(__SANITIZE_ADDRESS__)
 #define AUTOPOOL_ASAN 1
@@ -42,6 +70,33 @@
 
 #ifndef __cplusplus
 
+#ifdef AUTOPOOL_MSVC
+#pragma warning(disable : 4132) /* backend.h declares its constant table before a backend defines it */
+#define AUTOPOOL_THREAD_LOCAL __declspec(thread)
+#define AUTOPOOL_FAST_PATH
+
+/* With /volatile:ms, a volatile load acquires and a volatile store releases. */
+#ifdef _ISO_VOLATILE
+#error "Compile autopool's C files with /volatile:ms."
+#endif
+#define AUTOPOOL_LOAD(word) (*(__typeof__(word) const volatile *)&(word))
+#define AUTOPOOL_LOAD_ACQUIRE(word) AUTOPOOL_LOAD(word)
+#define AUTOPOOL_STORE(word, value) ((void)(*(__typeof__(word) volatile *)&(word) = (value)))
+#define AUTOPOOL_STORE_RELEASE(word, value) AUTOPOOL_STORE(word, value)
+
+static inline uint32_t autopool_lowest_bit(uint64_t bits) {
+    const uint32_t skipped = (uint32_t)bits == 0 ? 32 : 0;
+    unsigned long index;
+    _BitScanForward(&index, (uint32_t)(bits >> skipped));
+    return skipped + index;
+}
+
+static inline uint32_t autopool_highest_bit(uint32_t bits) {
+    unsigned long index;
+    _BitScanReverse(&index, bits);
+    return index;
+}
+#else
 #define AUTOPOOL_THREAD_LOCAL _Thread_local
 
 /* For a function whose header declares it without `inline`. It is an ordinary exported function, and the
@@ -65,13 +120,36 @@ static inline uint32_t autopool_lowest_bit(uint64_t bits) {
 static inline uint32_t autopool_highest_bit(uint32_t bits) {
     return 31 ^ (uint32_t)__builtin_clz(bits);
 }
+#endif
+
+/* A thread's own variable for a fast path, which is used only as AUTOPOOL_OF_THIS_THREAD(variable). MinGW's
+ * gcc emulates _Thread_local with a call, and frees it before the thread ends, so there we use Windows's own
+ * storage as other compilers do. */
+#if defined(__MINGW32__) && !defined(__clang__) && (defined(__x86_64__) || defined(__i386__))
+static inline void *autopool_in_this_thread(const void *variable) {
+    extern unsigned long _tls_index;
+    extern char *_tls_start;
+    char **modules;
+#ifdef __x86_64__
+    __asm__("mov %%gs:0x58, %0" : "=r"(modules));
+#else
+    __asm__("mov %%fs:0x2c, %0" : "=r"(modules));
+#endif
+    return modules[_tls_index] + ((uintptr_t)variable - (uintptr_t)&_tls_start);
+}
+#define AUTOPOOL_FAST_THREAD_LOCAL __attribute__((section(".tls$")))
+#define AUTOPOOL_OF_THIS_THREAD(variable) (*(__typeof__(variable) *)autopool_in_this_thread(&(variable)))
+#else
+#define AUTOPOOL_FAST_THREAD_LOCAL AUTOPOOL_THREAD_LOCAL
+#define AUTOPOOL_OF_THIS_THREAD(variable) (variable)
+#endif
 
 /* `alignment` is a power of two, and at least 16. */
 void *autopool_system_aligned_malloc(size_t alignment, size_t bytes);
 void autopool_system_aligned_free(void *memory);
 
 /* malloc and free, aligned to 16 bytes. */
-#if UINTPTR_MAX > UINT32_MAX
+#if UINTPTR_MAX > UINT32_MAX && !defined(__wasm__)
 #define autopool_system_malloc(bytes) malloc(bytes)
 #define autopool_system_free(memory) free(memory)
 #else
@@ -92,11 +170,12 @@ void autopool_system_discard(void *start, size_t bytes);
 bool autopool_system_use_large_pages(void *start, size_t bytes, bool wanted);
 
 uint64_t autopool_system_milliseconds(void);
-/* True if the program runs under AddressSanitizer or LeakSanitizer, however this library was compiled. */
+/* True if the program runs under AddressSanitizer or LeakSanitizer. On Windows and Apple's systems, this
+ * library must be compiled with AddressSanitizer too. */
 bool autopool_system_has_sanitizer(void);
 
-/* Each module (the program, a shared library, a DLL) may have its own copy of this library. The copy that was
- * loaded first serves them all, through this table. */
+/* Each module (the program, a shared library, a DLL) may have its own copy of this library. One copy, the
+ * first, serves them all through this table. */
 typedef struct autopool_system_module {
     void *(*start)(void); /* that copy's autopool_start_process */
     void (*lock)(void);
