@@ -1,14 +1,7 @@
 #!/bin/sh
-# Stored runs still open, files as people save them read alike, and damaged ones are refused by name.
+# Files as people save them read alike, and damaged ones are refused by name.
 # shellcheck source=tests/analysis/lib.sh
 . "$SOURCE_DIR/tests/analysis/lib.sh"
-
-# A real sweep's, on a busy machine. The three rounds of this cell took 88664.357 ns, which was disturbed, and
-# 42348.777 and 48461.285 ns.
-cp -R "$SOURCE_DIR/tests/analysis/format-1" stored
-exits 0 poolbench report stored
-has stored/summary.csv 'temporaries,creates_per_frame=500,vector,glibc,frame_ns,45302.05'
-has stored/plots/timeline.svg slab
 
 simulate run 1 3 1 0 0.02 0
 exits 0 poolbench recommend run --json

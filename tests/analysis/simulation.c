@@ -21,6 +21,16 @@ double simulated_noise(random_source *random, double noise) {
     return outlier * exp(noise * simulated_normal(random));
 }
 
+simulation two_backends(const simulated_backend *backends, size_t allocators, size_t workloads,
+                        double noise) {
+    return (simulation){.rounds = 8,
+                        .backends = backends,
+                        .backend_count = 2,
+                        .allocator_count = allocators,
+                        .workload_count = workloads,
+                        .noise = noise};
+}
+
 static const simulated_backend *backend_at(const simulation *truth, size_t index) {
     return index < truth->backend_count ? &truth->backends[index] : &floor_backend;
 }

@@ -41,6 +41,9 @@ double simulated_normal(random_source *random);
 /* What multiplies one process's times. */
 double simulated_noise(random_source *random, double noise);
 
+/* Eight rounds of the first two of `backends`. */
+simulation two_backends(const simulated_backend *backends, size_t allocators, size_t workloads, double noise);
+
 /* The folder must exist. */
 void simulation_write(const simulation *truth, const char *folder);
 /* Writes the run to a scratch folder, and reads it back. */

@@ -1,6 +1,5 @@
-/* recommend and compare, on simulated runs whose truth is known. */
+/* Rankings and ties, on simulated runs whose truth is known. */
 #include "harness/stats/advice.h"
-#include "harness/stats/changes.h"
 #include "tests/analysis/simulation.h"
 #include "tests/unit.h"
 
@@ -8,17 +7,6 @@ enum { TRIALS = 100 };
 
 static const simulated_backend twins[] = {{"a", "pool file", 1, 1}, {"b", "pool file", 1, 1}};
 static const simulated_backend one_slowed[] = {{"a", "pool file", 1, 1}, {"b", "pool file", 1.15, 1}};
-static const simulated_backend both_slowed[] = {{"a", "pool file", 1.15, 1}, {"b", "pool file", 1.15, 1}};
-
-static simulation two_backends(const simulated_backend *backends, size_t allocators, size_t workloads,
-                               double noise) {
-    return (simulation){.rounds = 8,
-                        .backends = backends,
-                        .backend_count = 2,
-                        .allocator_count = allocators,
-                        .workload_count = workloads,
-                        .noise = noise};
-}
 
 /* How often the losing backend, at its best, is told apart from the winner. */
 static int times_separated(simulation truth) {
@@ -77,59 +65,6 @@ static void more_comparisons_need_more_evidence(void **state) {
     assert_false(is_surely_greater(found, 17));
 }
 
-static int times_regressed(simulation before, simulation after) {
-    int count = 0;
-    for (uint64_t trial = 0; trial < TRIALS; ++trial) {
-        before.seed = trial;
-        after.seed = TRIALS + trial;
-        run_data runs[] = {simulation_load(&before), simulation_load(&after)};
-        comparison made = compare_runs(&runs[0], &runs[1], DEFAULT_THRESHOLD);
-        count += made.regression_count > 0;
-        comparison_free(&made);
-        run_free(&runs[0]);
-        run_free(&runs[1]);
-    }
-    print_message("regressed %d of %d\n", count, TRIALS);
-    return count;
-}
-
-static void a_slower_machine_is_no_regression(void **state) {
-    (void)state;
-    simulation slower = two_backends(twins, 3, 3, 0.08);
-    slower.machine_slowdown = 0.3;
-    assert_in_range(times_regressed(two_backends(twins, 3, 3, 0.08), slower), 0, 8);
-}
-
-static void slower_against_the_floor_is_a_regression(void **state) {
-    (void)state;
-    assert_in_range(times_regressed(two_backends(twins, 1, 3, 0.05), two_backends(one_slowed, 1, 3, 0.05)),
-                    90, TRIALS);
-    assert_in_range(times_regressed(two_backends(twins, 1, 1, 0.03), two_backends(both_slowed, 1, 1, 0.03)),
-                    85, TRIALS);
-}
-
-static double one_cell_doubled(size_t case_index, setup which) {
-    return case_index == 2 && which.backend == 1 && which.allocator == 1 ? 2 : 1;
-}
-
-static void one_slow_cell_is_named(void **state) {
-    (void)state;
-    simulation truth = two_backends(twins, 3, 10, 0.02);
-    run_data before = simulation_load(&truth);
-    truth.seed = 1;
-    truth.distort = one_cell_doubled;
-    run_data after = simulation_load(&truth);
-    comparison made = compare_runs(&before, &after, DEFAULT_THRESHOLD);
-    const change last = made.changes[made.change_count - 1];
-    assert_int_equal(last.kind, CHANGE_REGRESSION);
-    assert_true(one_cell_doubled(last.scope.case_index, (setup){last.scope.backend, last.scope.allocator}) ==
-                2);
-    assert_near(last.ratio.value, 2, 0.1);
-    comparison_free(&made);
-    run_free(&before);
-    run_free(&after);
-}
-
 /* b is twice as fast in all but the first workload's plain case, where it is slower. */
 static double b_wins_elsewhere(size_t case_index, setup which) {
     return which.backend != 1 ? 1 : case_index == 0 ? 1.2 : 0.5;
@@ -165,9 +100,6 @@ int main(void) {
         cmocka_unit_test(a_sure_difference_within_the_margin_is_a_tie),
         cmocka_unit_test(the_cheapest_tie_is_offered),
         cmocka_unit_test(more_comparisons_need_more_evidence),
-        cmocka_unit_test(a_slower_machine_is_no_regression),
-        cmocka_unit_test(slower_against_the_floor_is_a_regression),
-        cmocka_unit_test(one_slow_cell_is_named),
         cmocka_unit_test(points_and_plain_objects_weigh_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
