@@ -82,6 +82,16 @@ uint64_t autopool_system_milliseconds(void) {
     return GetTickCount64();
 }
 
+uintptr_t autopool_system_thread_id(void) {
+    return GetCurrentThreadId();
+}
+
+void autopool_system_keep_loaded(const void *address) {
+    HMODULE module;
+    GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, address,
+                       &module);
+}
+
 static SRWLOCK mutex = SRWLOCK_INIT;
 static DWORD thread_key = TLS_OUT_OF_INDEXES;
 static void (*thread_ending)(void *value);
@@ -143,9 +153,7 @@ autopool_system_module *autopool_system_first_module(void) {
     void *first = shared != NULL ? InterlockedCompareExchangePointer(shared, &autopool_module, NULL) : NULL;
     if (first == NULL) {
         first = &autopool_module;
-        HMODULE pinned;
-        GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, first,
-                           &pinned);
+        autopool_system_keep_loaded(first);
     } else {
         UnmapViewOfFile((void *)(uintptr_t)shared);
         CloseHandle(memory);
@@ -256,6 +264,29 @@ uint64_t autopool_system_milliseconds(void) {
     return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }
 
+uintptr_t autopool_system_thread_id(void) {
+    return (uintptr_t)pthread_self();
+}
+
+#ifdef __ELF__ /* a program without libdl still links, and has no module to unload */
+#pragma weak dlopen
+#pragma weak dladdr
+#define CAN_UNLOAD_MODULES (dlopen != NULL && dladdr != NULL)
+#else
+#define CAN_UNLOAD_MODULES true
+#endif
+
+void autopool_system_keep_loaded(const void *address) {
+#ifdef __wasm__
+    (void)address;
+#else
+    Dl_info place;
+    if (CAN_UNLOAD_MODULES && dladdr(address, &place) != 0) {
+        dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD); /* and never closed */
+    }
+#endif
+}
+
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t thread_key;
 static bool has_thread_key;
@@ -297,7 +328,7 @@ autopool_system_module *autopool_system_first_module(void) {
         void *const found =
             header != NULL ? getsectiondata(header, "__DATA", "__autopool" SHARED_VERSION, &bytes) : NULL;
         if (found != NULL) {
-            dlopen(_dyld_get_image_name(image), RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+            autopool_system_keep_loaded(found);
             return found;
         }
     }
@@ -308,10 +339,7 @@ autopool_system_module *autopool_system_first_module(void) {
 
 #include <link.h>
 
-/* Weak, so that a program without them still links. Android on 32-bit ARM has no dl_iterate_phdr before API
- * 21, and its headers then hide the name. */
-#pragma weak dlopen
-#pragma weak dladdr
+/* Android on 32-bit ARM has no dl_iterate_phdr before API 21, and its headers then hide the name. */
 #if defined(__ANDROID__) && defined(__arm__)
 int dl_iterate_phdr(int (*visit)(struct dl_phdr_info *, size_t, void *), void *data) __attribute__((weak));
 #define CAN_LIST_MODULES (dl_iterate_phdr != NULL)
@@ -356,10 +384,7 @@ autopool_system_module *autopool_system_first_module(void) {
     if (CAN_LIST_MODULES) {
         dl_iterate_phdr(find_note, &found);
     }
-    Dl_info place;
-    if (dlopen != NULL && dladdr != NULL && dladdr((void *)found, &place) != 0) {
-        dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-    }
+    autopool_system_keep_loaded((void *)found);
     return (autopool_system_module *)found;
 }
 

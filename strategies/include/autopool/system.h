@@ -1,10 +1,11 @@
-/* All that differs between compilers and between systems. system.c has the calls. */
+/* All that differs between compilers and between systems. heap/system.c has the calls. */
 #ifndef AUTOPOOL_SYSTEM_H
 #define AUTOPOOL_SYSTEM_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #if defined(_MSC_VER) && !defined(__clang__)
@@ -66,6 +67,18 @@
 #define AUTOPOOL_ASAN 0
 #define AUTOPOOL_POISON(address, bytes) ((void)(address), (void)(bytes))
 #define AUTOPOOL_UNPOISON(address, bytes) ((void)(address), (void)(bytes))
+#endif
+
+#if defined(__cpp_exceptions) || defined(__EXCEPTIONS) || defined(_CPPUNWIND)
+#define AUTOPOOL_HAS_EXCEPTIONS 1
+#else
+#define AUTOPOOL_HAS_EXCEPTIONS 0
+#endif
+
+#if defined(__cpp_rtti) || defined(__GXX_RTTI) || defined(_CPPRTTI)
+#define AUTOPOOL_HAS_RTTI 1
+#else
+#define AUTOPOOL_HAS_RTTI 0
 #endif
 
 #ifndef __cplusplus
@@ -170,6 +183,10 @@ void autopool_system_discard(void *start, size_t bytes);
 bool autopool_system_use_large_pages(void *start, size_t bytes, bool wanted);
 
 uint64_t autopool_system_milliseconds(void);
+/* The same in every module. A later thread may get the number of one that has ended. */
+uintptr_t autopool_system_thread_id(void);
+/* The module that holds the address is never unloaded from now on. */
+void autopool_system_keep_loaded(const void *address);
 /* True if the program runs under AddressSanitizer or LeakSanitizer. On Windows and Apple's systems, this
  * library must be compiled with AddressSanitizer too. */
 bool autopool_system_has_sanitizer(void);
@@ -192,6 +209,16 @@ void *autopool_start_process(void);
 /* Finds that copy, and keeps its module loaded from now on. */
 autopool_system_module *autopool_system_first_module(void);
 autopool_system_module *autopool_system_this_module(void);
+
+/* For the checked build's reports. These are in heap/system_symbols.c, so that other programs link no
+ * unwinder. */
+
+/* Writes the name of a C++ class as its source has it, or else a copy of `typeid_name`. */
+void autopool_system_readable_name(const char *typeid_name, char *out, size_t room);
+/* Returns how many frames it stored, the innermost first. 0 on WebAssembly. */
+size_t autopool_system_capture_stack(void **frames, size_t most);
+/* Prints MODULE+0xOFFSET, for addr2line, and the function's name if the module exports it. */
+void autopool_system_print_frame(FILE *out, const void *frame);
 
 #endif
 #endif
