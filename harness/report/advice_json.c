@@ -3,6 +3,7 @@
 #include "harness/report/advice_text.h"
 #include "harness/report/json_parts.h"
 #include "harness/stats/curves.h"
+#include "harness/stats/slowdown.h"
 
 static const char *const verdict_names[VERDICT_COUNT] = {"none", "unsure", "keep", "too small", "change"};
 static const char *const doubt_names[DOUBT_COUNT] = {NULL,    "few rounds",     "disturbed", "unfinished",
@@ -151,6 +152,7 @@ static void add_choices(json_t *root, const advice *given) {
 
 static void add_conditions(json_t *root, const advice *given) {
     const run_data *const run = given->run;
+    const figure slowdown = run_slowdown(run);
     char *const machine = machine_text(&run->plan.machine);
     json_t *const unoptimised = json_array();
     for (size_t index = 0; index < run->backend_count; ++index) {
@@ -163,6 +165,7 @@ static void add_conditions(json_t *root, const advice *given) {
     put(root, "margin", number_json(TIE_MARGIN));
     put(root, "memory_metric", json_string(metrics[given->memory_metric].name));
     put(root, "machine", json_loads(machine, 0, NULL));
+    put(root, "slowdown", isnan(slowdown.value) ? json_null() : figure_json(slowdown));
     put(root, "finished", json_boolean(run->unmeasured == 0));
     put(root, "disturbed_samples", json_integer((json_int_t)(run->disturbed + run->disturbed_kept)));
     put(root, "without_link_time_optimisation", unoptimised);

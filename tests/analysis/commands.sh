@@ -71,6 +71,10 @@ has json '"verdict":"none","doubt":"disturbed"' '"winner":null'
 edited busy kept run.json 's/"rounds"/"keep_disturbed":true,&/'
 advises unsure paged mimalloc kept
 
+simulate hot 1 6 1 0 0 0 heating=0.3
+advises change paged mimalloc hot
+has json '"slowdown":{"value":1.29'
+
 edited run plain run.json 's/"name":"paged"/&,"link_time_optimised":false/'
 advises change paged mimalloc plain
 has json '"without_link_time_optimisation":["paged"]'

@@ -39,6 +39,7 @@ int main(int argc, char **argv) {
                                    .grid_side = strtoul(argv[5], NULL, 10),
                                    .noise = strtod(argv[6], NULL),
                                    .machine_slowdown = setting(argv + 8, "machine_slowdown="),
+                                   .heating = setting(argv + 8, "heating="),
                                    .lightness = setting(argv + 8, "lightness="),
                                    .spike_ns = setting(argv + 8, "spike_ns="),
                                    .load_points = (size_t)setting(argv + 8, "load_points="),

@@ -220,7 +220,9 @@ void simulation_write(const simulation *truth, const char *folder) {
     /* The floor has one allocator. */
     const size_t setups = truth->backend_count * truth->allocator_count + !truth->of_programs;
     for (size_t round = 0; round < truth->rounds; ++round) {
-        const double drift = exp(truth->noise * simulated_normal(&random));
+        const double heat = truth->heated_round > 0 ? (double)(round >= truth->heated_round)
+                                                    : (double)round / fmax((double)truth->rounds - 1, 1);
+        const double drift = exp(truth->noise * simulated_normal(&random)) * (1 + truth->heating * heat);
         for (size_t at = 0; at < case_count(truth); ++at) {
             for (size_t number = 0; number < setups; ++number) {
                 const setup which = {number / truth->allocator_count, number % truth->allocator_count};

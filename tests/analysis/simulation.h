@@ -23,6 +23,8 @@ typedef struct simulation {
     size_t grid_side;        /* w0 is also swept over this many values of two keys */
     double noise;            /* between processes; with it come drift between rounds, and outliers of +50% */
     double machine_slowdown; /* of everything, the floor too */
+    double heating;          /* everything is this share slower in the last round than in the first */
+    size_t heated_round;     /* from which it is so; 0 for a steady rise */
     double lightness;        /* every frame is this share shorter */
     double spike_ns;         /* w0 has one frame this much slower, times its backend's `frame` */
     size_t load_points; /* w0 is also varied over 100, 200, 400... creates a frame; time is in proportion */

@@ -1,5 +1,6 @@
 /* Intervals cover as often as they claim, on noise like a shared machine's. */
 #include "harness/stats/ranking.h"
+#include "harness/stats/slowdown.h"
 #include "tests/analysis/simulation.h"
 #include "tests/unit.h"
 
@@ -102,11 +103,38 @@ static void a_cells_figures_cover(void **state) {
     assert_in_range(tails, 470, 495);
 }
 
+static int times_slowdown_found(double heating, size_t heated_round) {
+    const simulated_backend twins[] = {{"a", "pool file", 1, 1}, {"b", "pool file", 1, 1}};
+    simulation truth = two_backends(twins, 1, 2, 0.04);
+    truth.heating = heating;
+    truth.heated_round = heated_round;
+    int count = 0;
+    for (truth.seed = 0; truth.seed < 100; ++truth.seed) {
+        run_data run = simulation_load(&truth);
+        count += !isnan(run_slowdown(&run).value);
+        run_free(&run);
+    }
+    print_message("a slowdown of %g from round %zu was found %d times\n", heating, heated_round, count);
+    return count;
+}
+
+static void a_machine_that_slows_down_is_noticed(void **state) {
+    (void)state;
+    assert_in_range(times_slowdown_found(0, 0), 0, 5);
+    assert_in_range(times_slowdown_found(-0.3, 0), 0, 0);
+    assert_in_range(times_slowdown_found(0.4, 0), 85, 100);
+    assert_in_range(times_slowdown_found(0.4, 1), 85, 100);
+    assert_in_range(times_slowdown_found(0.4, 5), 85, 100);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(quantiles_match_closed_forms), cmocka_unit_test(a_worked_example),
-        cmocka_unit_test(two_rounds_give_no_interval),  cmocka_unit_test(ratios_cover_at_few_rounds),
+        cmocka_unit_test(quantiles_match_closed_forms),
+        cmocka_unit_test(a_worked_example),
+        cmocka_unit_test(two_rounds_give_no_interval),
+        cmocka_unit_test(ratios_cover_at_few_rounds),
         cmocka_unit_test(a_cells_figures_cover),
+        cmocka_unit_test(a_machine_that_slows_down_is_noticed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
