@@ -1,7 +1,7 @@
 # The tool's part of cmake/install.cmake. It finds its files beside its executable, so bin/ has only a link.
 list(TRANSFORM backends PREPEND worker_ OUTPUT_VARIABLE workers)
 file(GLOB built_in_workloads CONFIGURE_DEPENDS workloads/*.ini)
-install(TARGETS poolbench DESTINATION lib/poolbench)
+install(TARGETS poolbench poolbench-launcher poolbench-probe DESTINATION lib/poolbench)
 install(TARGETS ${workers} worker_floor DESTINATION lib/poolbench/workers)
 install(FILES ${built_in_workloads} DESTINATION lib/poolbench/workloads)
 install(DIRECTORY scripts/plots DESTINATION lib/poolbench)

@@ -1,4 +1,4 @@
-add_library(poolbench_home STATIC home.c lists.c)
+add_library(poolbench_home STATIC home.c lists.c process.c shell.c)
 target_link_libraries(poolbench_home PUBLIC poolbench_support)
 
 # All that follows from a run's folder.
@@ -12,6 +12,7 @@ foreach(script ${plot_scripts})
     configure_file(${script} ${PROJECT_BINARY_DIR}/plots/ COPYONLY)
 endforeach()
 
+add_subdirectory(launcher)
 add_subdirectory(worker)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS cli/*.c sweep/*.c)
@@ -20,6 +21,7 @@ target_link_libraries(poolbench PRIVATE poolbench_analysis poolbench_workloads Z
 target_compile_definitions(poolbench PRIVATE POOLBENCH_VERSION="${PROJECT_VERSION}" PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}"
                                              LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(poolbench poolbench-launcher poolbench-probe)
 foreach(backend floor ${backends})
     add_dependencies(poolbench worker_${backend})
 endforeach()

@@ -6,7 +6,12 @@ scratch=$(mktemp -d "${TMPDIR:-/tmp}/poolbench test.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
+# Tests share the machine, so their sweeps keep disturbed samples.
 poolbench() {
+    if [ "${1:-}" = sweep ]; then
+        shift
+        set -- sweep --keep-disturbed "$@"
+    fi
     "$BUILD_DIR/poolbench" "$@"
 }
 

@@ -1,60 +1,71 @@
+/* poolbench list */
+#include "harness/cli/arguments.h"
 #include "harness/cli/commands.h"
 #include "harness/sweep/allocators.h"
 #include "harness/sweep/catalog.h"
 #include "workloads/keys.h"
 
-#include <argp.h>
+#include <inttypes.h>
 
-static void print_backend(const json_t *backend, bool is_floor) {
-    problem lines[2];
-    problem_set(&lines[0], "%-18s %s", text_in(backend, "name"), text_in(backend, "summary"));
-    problem_set(&lines[1],
-                "%-18s header of %" JSON_INTEGER_FORMAT " bytes; an engine changes its %s; drains %s", "",
-                json_integer_value(json_object_get(backend, "header_bytes")), text_in(backend, "adoption"),
-                text_in(backend, "drain_order"));
-    for (size_t i = 0; i < (is_floor ? 1U : 2U); ++i) {
-        printf("  %s\n", lines[i].text);
+static bool print_backends(problem *why) {
+    text_list texts = {0};
+    backend_catalog all;
+    const bool listed = catalog_backends_here(&all, &texts, why);
+    for (size_t i = 0; listed && i < all.count; ++i) {
+        const run_backend *const backend = &all.items[i].described;
+        printf("%s  %-18s %s\n", i == 0 ? "Backends\n" : "", backend->name, backend->summary);
+        if (i + 1 < all.count) { /* no engine adopts the floor */
+            printf("  %-18s header of %" PRIu64 " bytes; an engine changes its %s; drains %s\n", "",
+                   backend->header_bytes, effort_names[backend->adoption], backend->drain_order);
+        }
     }
+    free(all.items);
+    texts_free(&texts);
+    return listed;
 }
 
 static bool print_workloads(problem *why) {
-    json_t *const workloads = catalog_workloads();
+    workload_catalog all = catalog_workloads();
     bool loads = true;
-    for (size_t i = 0; loads && i < json_array_size(workloads); ++i) {
+    for (size_t i = 0; loads && i < all.paths.count; ++i) {
         workload loaded;
-        loads = workload_load(&loaded, text_in(json_array_get(workloads, i), "path"), NULL, 0, why);
+        loads = workload_load(&loaded, all.paths.items[i], NULL, 0, why);
         if (loads) {
             printf("  %-18s %s\n", loaded.name, loaded.description);
             workload_free(&loaded);
         }
     }
-    json_decref(workloads);
+    workload_catalog_free(&all);
     return loads;
 }
 
-exit_status command_list(int argc, char **argv) {
-    static const struct argp parser = {.doc = "Shows the backends, the allocators known by name, the "
-                                              "built-in workloads, and the keys of a workload.\v"
-                                              "Example, with a folder of your own workers:\n  "
-                                              "POOLBENCH_WORKERS=my-build/workers poolbench list"};
-    argp_parse(&parser, argc, argv, 0, NULL, NULL);
-    problem why;
-    json_t *const backends = catalog_backends(&why);
-    if (backends == NULL) {
-        return problem_print(&why, STATUS_BAD_INPUT);
+static exit_status list(const invocation *call, problem *why) {
+    (void)call;
+    if (!print_backends(why)) {
+        return STATUS_BAD_INPUT;
     }
-    puts("Backends");
-    for (size_t i = 0; i < json_array_size(backends); ++i) {
-        print_backend(json_array_get(backends, i), i + 1 == json_array_size(backends));
-    }
-    json_decref(backends);
     puts("\nAllocators");
     allocators_print(stdout);
     puts("\nWorkloads");
-    if (!print_workloads(&why)) {
-        return problem_print(&why, STATUS_BAD_INPUT);
+    if (!print_workloads(why)) {
+        return STATUS_BAD_INPUT;
     }
     puts("\nKeys, with their defaults");
     keys_print(stdout);
+    why->text[0] = '\0';
     return STATUS_DONE;
+}
+
+exit_status command_list(int argc, char **argv) {
+    static const command self = {
+        NULL,
+        NULL,
+        "Shows the backends, the allocators known by name, the built-in workloads, and "
+        "the keys of a workload.\v"
+        "Example, with a folder of your own workers:\n  "
+        "POOLBENCH_WORKERS=my-build/workers poolbench list",
+        0,
+        0,
+        list};
+    return command_run_without_runs(&self, argc, argv);
 }

@@ -25,12 +25,12 @@ void write_summary_csv(FILE *out, const run_data *run) {
 
 static json_t *repetition_json(const char *name, size_t family, const run_cell *cell, size_t round) {
     const run_sample *const sample = &cell->samples[round];
-    json_t *const row = or_exit(
-        json_pack("{s:s, s:I, s:i, s:s, s:s, s:I, s:I, s:i, s:I, s:f, s:f, s:s}", "name", name,
-                  "family_index", (json_int_t)family, "per_family_instance_index", 0, "run_name", name,
-                  "run_type", "iteration", "repetitions", (json_int_t)cell->rounds, "repetition_index",
-                  (json_int_t)round, "threads", 1, "iterations", (json_int_t)sample->frames, "real_time",
-                  sample->frame_ns, "cpu_time", sample->cpu_ns, "time_unit", "ns"));
+    json_t *const row = or_exit(json_pack(
+        "{s:s, s:I, s:i, s:s, s:s, s:I, s:I, s:i, s:I, s:f, s:f, s:s}", "name", name, "family_index",
+        (json_int_t)family, "per_family_instance_index", 0, "run_name", name, "run_type", "iteration",
+        "repetitions", (json_int_t)cell->rounds, "repetition_index", (json_int_t)round, "threads", 1,
+        "iterations", (json_int_t)sample->frames, "real_time", sample->frame_ns, "cpu_time",
+        isnan(sample->cpu_ns) ? sample->frame_ns : sample->cpu_ns, "time_unit", "ns"));
     for (metric_id id = 0; id < METRIC_COUNT; ++id) {
         if (metrics[id].of_process != NULL) {
             json_object_set_new(row, metrics[id].name, json_real(cell_value(cell, round, id)));

@@ -67,6 +67,7 @@ typedef struct run_machine {
     const char *cpu, *architecture, *system, *kernel, *libc, *huge_pages;
     const char *device; /* a fingerprint that tells two machines of one model apart */
     uint64_t cpus, memory_bytes;
+    uint64_t usable_bytes; /* what a process could count on when the run began */
     /* The core that was measured on. Its kind is empty if the run is older than these. */
     uint64_t core, core_max_khz;
     const char *core_kind, *governor;
@@ -108,9 +109,10 @@ size_t plan_find_case(const run_plan *plan, const char *label);
 /* Fails, and names the difference, unless samples of the two may be mixed. */
 bool plan_matches(const run_plan *now, const run_plan *stored, problem *why);
 
-/* Both read what a process printed about itself. `texts` owns the result's texts. */
+/* These read what a process printed about itself. `texts` owns the result's texts. */
 bool backend_parse(run_backend *backend, const char *json, text_list *texts, problem *why);
 bool machine_parse(run_machine *machine, const char *json, text_list *texts, problem *why);
+const char *allocator_version_parse(const char *json, text_list *texts);
 /* The caller frees the result. */
 char *machine_text(const run_machine *machine);
 

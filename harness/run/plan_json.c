@@ -63,6 +63,7 @@ static const field machine_fields[] = {
     FIELD(run_machine, cpus, TYPE_COUNT, MAY_CHANGE),
     FIELD(run_machine, architecture, TYPE_TEXT, 0),
     FIELD(run_machine, memory_bytes, TYPE_COUNT, MAY_CHANGE),
+    FIELD(run_machine, usable_bytes, TYPE_COUNT, ONLY_IF_SET | MAY_CHANGE),
     FIELD(run_machine, system, TYPE_TEXT, MAY_CHANGE),
     FIELD(run_machine, kernel, TYPE_TEXT, 0),
     FIELD(run_machine, libc, TYPE_TEXT, 0),
@@ -325,6 +326,14 @@ bool backend_parse(run_backend *backend, const char *json, text_list *texts, pro
 bool machine_parse(run_machine *machine, const char *json, text_list *texts, problem *why) {
     *machine = (run_machine){0};
     return parse_fields(machine_fields, machine, json, texts, why);
+}
+
+const char *allocator_version_parse(const char *json, text_list *texts) {
+    static const field fields[] = {{"allocator_version", 0, TYPE_TEXT, 0}, {0}};
+    const char *version = "";
+    problem unused;
+    parse_fields(fields, &version, json, texts, &unused);
+    return version;
 }
 
 /* ---- Writing ---- */

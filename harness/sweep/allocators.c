@@ -1,6 +1,6 @@
 #include "harness/sweep/allocators.h"
 
-#include "harness/sweep/child.h"
+#include "harness/sweep/files.h"
 #include "workloads/input_limits.h"
 #include "workloads/support/text.h"
 
@@ -8,152 +8,187 @@
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+#include <sys/stat.h>
 
 typedef struct known_allocator {
     const char *name;
-    const char *pattern; /* NULL for the C library's own */
-    const char *package;
+    const char *folders, *file; /* patterns; NULL if nothing is preloaded */
+    const char *note;           /* Debian's package; or, without a file, what it is */
     bool is_default;
 } known_allocator;
 
-#define LIBRARY_FOLDERS "/usr/{lib/" LIBRARY_ARCHITECTURE ",lib64,lib,local/lib}/"
+#define LIBRARY_FOLDERS "/usr/{lib/" LIBRARY_ARCHITECTURE ",lib64,lib,local/lib}"
 
-/* The floor runs on the first, and its side allocations should cost as little as they can. */
+/* Stands for a fingerprint, so that a label for the system's allocator can be told from one for glibc. */
+#define NOT_PROVED "not proved"
+
+/* The floor runs on the first of these that a run has. Its side allocations should cost as little as they
+ * can. */
 static const known_allocator known[] = {
-    {"mimalloc", LIBRARY_FOLDERS "libmimalloc.so.[0-9]", "libmimalloc-dev", true},
-    {"jemalloc", LIBRARY_FOLDERS "libjemalloc.so.[0-9]", "libjemalloc-dev", true},
-    {"glibc", NULL, NULL, true},
-    {"scudo", "/usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.scudo_standalone-" PROCESSOR ".so",
-     "libclang-rt-14-dev", false},
+    {"mimalloc", LIBRARY_FOLDERS, "libmimalloc.so.[0-9]", "libmimalloc-dev", true},
+    {"jemalloc", LIBRARY_FOLDERS, "libjemalloc.so.[0-9]", "libjemalloc-dev", true},
+    {ALLOCATOR_GLIBC, NULL, NULL, "the C library's own", true},
+    {"scudo", "/usr/lib/llvm-*/lib/clang/*/lib/{linux," PROCESSOR "-*}",
+     "libclang_rt.scudo_standalone{-" PROCESSOR ",}.so", "libclang-rt-dev", false},
+    {ALLOCATOR_SYSTEM, NULL, NULL, "for --program: whichever malloc the program has", false},
 };
 enum { KNOWN_COUNT = sizeof known / sizeof known[0] };
 
+typedef struct chooser {
+    run_plan *plan;
+    const target *where;
+    problem *why;
+} chooser;
+
 static const known_allocator *find_known(const char *name, problem *why) {
-    const char *names[KNOWN_COUNT];
-    for (size_t i = 0; i < KNOWN_COUNT; ++i) {
-        names[i] = known[i].name;
-    }
-    const size_t found = text_choose("allocator", name, names, KNOWN_COUNT, why);
+    const size_t found = LIST_CHOOSE(known, KNOWN_COUNT, "allocator", name, why);
     problem_append(why, ", or LABEL=/path/lib.so");
     return found < KNOWN_COUNT ? &known[found] : NULL;
 }
 
-/* NULL if it is not installed. */
-static char *locate(const known_allocator *allocator) {
-    if (allocator->pattern == NULL) {
-        return or_exit(strdup(""));
+/* NULL if it is not installed. `where` may be NULL, for this machine. */
+static const char *locate(const known_allocator *allocator, const target *where, text_list *texts) {
+    if (allocator->file == NULL) {
+        return "";
     }
-    glob_t found;
-    char *const path =
-        glob(allocator->pattern, GLOB_BRACE, NULL, &found) == 0 ? or_exit(strdup(found.gl_pathv[0])) : NULL;
-    globfree(&found);
+    text_list paths = {0};
+    if (where != NULL && where->is_cross_build) {
+        files_in(&paths, texts_add(texts, "%s/lib", where->build), texts_add(texts, "*%s*", allocator->name),
+                 S_IRUSR);
+    } else {
+        glob_t found;
+        if (glob(texts_add(texts, "%s/%s", allocator->folders, allocator->file), GLOB_BRACE, NULL, &found) ==
+            0) {
+            texts_add(&paths, "%s", found.gl_pathv[0]);
+        }
+        globfree(&found);
+    }
+    const char *const path = paths.count != 0 ? texts_add(texts, "%s", paths.items[0]) : NULL;
+    texts_free(&paths);
     return path;
 }
 
-static char *library_of(const char *source, bool may_be_path, problem *why) {
+static bool find_library(const chooser *self, run_allocator *made, const char *source, bool may_be_path) {
+    text_list *const texts = &self->plan->texts;
     if (may_be_path && strpbrk(source, "/.") != NULL) {
         char *const path = realpath(source, NULL);
         if (path == NULL) {
-            problem_at(why, source, 0, "%s", strerror(errno));
+            return problem_at(self->why, source, 0, "%s", strerror(errno));
         }
-        return path;
+        made->library = texts_add(texts, "%s", path);
+        free(path);
+    } else {
+        const known_allocator *const allocator = find_known(source, self->why);
+        made->library = allocator != NULL ? locate(allocator, self->where, texts) : NULL;
+        if (made->library == NULL) {
+            return allocator != NULL &&
+                   problem_set(self->why, "it is not installed; Debian has it in %s", allocator->note);
+        }
+        if (strcmp(allocator->name, ALLOCATOR_SYSTEM) == 0) {
+            made->fingerprint = NOT_PROVED;
+            return self->plan->of_programs || problem_set(self->why, "it is only for --program");
+        }
     }
-    const known_allocator *const allocator = find_known(source, why);
-    char *const path = allocator != NULL ? locate(allocator) : NULL;
-    if (allocator != NULL && path == NULL) {
-        problem_set(why, "it is not installed; Debian has it in %s", allocator->package);
-    }
-    return path;
+    made->fingerprint = file_fingerprint(made->library, texts);
+    return text_is_printable(made->library, self->why);
 }
 
-static bool add(json_t *chosen, char *asked, problem *why) {
+static bool add(const chooser *self, char *asked) {
+    run_plan *const plan = self->plan;
     char *source = asked;
-    const char *name = text_trim(strsep(&source, "="));
+    const char *const name = text_trim(strsep(&source, "="));
     char label[LIMIT_NAME_BYTES + 1];
-    if (!text_copy_label(label, LIMIT_NAME_BYTES, name, why)) {
+    if (!text_copy_label(label, LIMIT_NAME_BYTES, name, self->why)) {
         return false;
     }
     if (name[0] == '\0' || strchr(name, ':') != NULL) {
-        return problem_set(why, "an allocator needs a label, without a colon");
+        return problem_set(self->why, "an allocator needs a label, without a colon");
     }
-    if (list_find(chosen, "allocator", name, why) != NULL) {
-        return problem_set(why, "allocator '%s' is given twice", name);
+    if (LIST_CHOOSE(plan->allocators, plan->allocator_count, "allocator", name, self->why) <
+        plan->allocator_count) {
+        return problem_set(self->why, "allocator '%s' is given twice", name);
     }
-    const known_allocator *const by_name = find_known(name, why);
+    const known_allocator *const by_name = find_known(name, self->why);
     if (source == NULL && by_name == NULL) {
         return false;
     }
-    char *const library = library_of(source != NULL ? text_trim(source) : name, source != NULL, why);
-    const bool found = library != NULL && text_is_printable(library, why);
-    if (found) {
-        json_array_append_new(chosen, json_pack("{ss ss s[] so}", "name",
-                                                by_name != NULL ? by_name->name : name, "library", library,
-                                                "tuning", "fingerprint", file_fingerprint(library)));
+    run_allocator made = {.name = by_name != NULL ? by_name->name : name, .version = ""};
+    if (!find_library(self, &made, source != NULL ? text_trim(source) : name, source != NULL)) {
+        return problem_set(self->why, "allocator '%s': %s", name, self->why->text);
     }
-    free(library);
-    return found || problem_set(why, "allocator '%s': %s", name, why->text);
-}
-
-static bool tune(json_t *chosen, char *asked, problem *why) {
-    char *setting = asked;
-    const char *const label = strsep(&setting, ":");
-    if (setting == NULL || strchr(setting, '=') == NULL || setting[0] == '=' || strchr(label, '=') != NULL) {
-        return problem_set(why,
-                           "--tune takes LABEL:VARIABLE=VALUE, as in lazy:MALLOC_CONF=dirty_decay_ms:-1");
-    }
-    if (find_known(label, why) != NULL) {
-        return problem_set(why, "a tuned %s needs its own label: --allocator tuned=%s --tune tuned:%s", label,
-                           label, setting);
-    }
-    const json_t *const allocator = list_find(chosen, "allocator", label, why);
-    return allocator != NULL &&
-           json_array_append_new(json_object_get(allocator, "tuning"), json_string(setting)) == 0;
-}
-
-static bool for_each_text(const json_t *texts, bool (*take)(json_t *, char *, problem *), json_t *chosen,
-                          problem *why) {
-    bool taken = true;
-    for (size_t i = 0; taken && i < json_array_size(texts); ++i) {
-        char *const copy = or_exit(strdup(text_at(texts, i)));
-        taken = take(chosen, copy, why);
-        free(copy);
-    }
-    return taken;
-}
-
-bool allocators_choose(json_t *chosen, const json_t *asked, const json_t *tunings, const char *worker,
-                       problem *why) {
-    json_t *const defaults = json_array();
-    for (size_t i = 0; i < KNOWN_COUNT; ++i) {
-        if (known[i].is_default) {
-            json_array_append_new(defaults, json_string(known[i].name));
-        }
-    }
-    const bool named = for_each_text(json_array_size(asked) != 0 ? asked : defaults, add, chosen, why);
-    json_decref(defaults);
-    if (!named || !for_each_text(tunings, tune, chosen, why)) {
-        return false;
-    }
-    for (size_t i = 0; i < json_array_size(chosen); ++i) {
-        json_t *const described = child_describe(worker, json_array_get(chosen, i), why);
-        if (described == NULL) {
-            return problem_set(why, "allocator '%s': %s", text_in(json_array_get(chosen, i), "name"),
-                               why->text);
-        }
-        json_decref(described);
-    }
+    LIST_APPEND(plan->allocators, plan->allocator_count, made);
     return true;
 }
 
-void allocators_print(FILE *out) {
-    for (const known_allocator *allocator = known; allocator < known + KNOWN_COUNT; ++allocator) {
-        char *const path = locate(allocator);
-        fprintf(out, "  %-18s %s%s%s\n", allocator->name,
-                path == NULL      ? "not installed; Debian has it in "
-                : path[0] == '\0' ? "the C library's own"
-                                  : path,
-                path == NULL ? allocator->package : "", allocator->is_default ? "" : " (only when named)");
-        free(path);
+static bool tune(const chooser *self, char *asked) {
+    run_plan *const plan = self->plan;
+    char *setting = asked;
+    const char *const label = strsep(&setting, ":");
+    if (setting == NULL || strchr(setting, '=') == NULL || setting[0] == '=' || strchr(label, '=') != NULL) {
+        return problem_set(self->why,
+                           "--tune takes LABEL:VARIABLE=VALUE, as in lazy:MALLOC_CONF=dirty_decay_ms:-1");
     }
+    if (find_known(label, self->why) != NULL) {
+        return problem_set(self->why, "a tuned %s needs its own label: --allocator tuned=%s --tune tuned:%s",
+                           label, label, setting);
+    }
+    const size_t index = LIST_CHOOSE(plan->allocators, plan->allocator_count, "allocator", label, self->why);
+    return index < plan->allocator_count &&
+           texts_add(&plan->allocators[index].tuning, "%s", setting)[0] != '\0';
+}
+
+/* In an order that does not depend on the user's: the known ones first, and the others by label. */
+static bool comes_before(const char *one, const char *other) {
+    problem unused;
+    const size_t first = LIST_CHOOSE(known, KNOWN_COUNT, "allocator", one, &unused);
+    const size_t second = LIST_CHOOSE(known, KNOWN_COUNT, "allocator", other, &unused);
+    return first != second ? first < second : strcmp(one, other) < 0;
+}
+
+bool allocators_choose(run_plan *plan, const text_list *asked, const text_list *tunings, const target *where,
+                       problem *why) {
+    const chooser self = {plan, where, why};
+    bool good = true;
+    for (size_t i = 0; good && asked->count == 0 && i < KNOWN_COUNT; ++i) {
+        good = !known[i].is_default || add(&self, texts_add(&plan->texts, "%s", known[i].name));
+    }
+    for (size_t i = 0; good && i < asked->count; ++i) {
+        good = add(&self, texts_add(&plan->texts, "%s", asked->items[i]));
+    }
+    for (size_t i = 0; good && i < tunings->count; ++i) {
+        good = tune(&self, texts_add(&plan->texts, "%s", tunings->items[i]));
+    }
+    for (size_t i = 0; i < plan->allocator_count; ++i) {
+        if (comes_before(plan->allocators[i].name, plan->allocators[plan->floor_allocator].name)) {
+            plan->floor_allocator = i;
+        }
+    }
+    return good;
+}
+
+bool allocator_can_be_proved(const run_allocator *allocator) {
+    return strcmp(allocator->fingerprint, NOT_PROVED) != 0;
+}
+
+void allocator_note_version(run_allocator *allocator, const char *json, text_list *texts) {
+    /* Scudo has no call that tells its version, but lies in a folder that is named after LLVM's. */
+    static const char folder[] = "/lib/clang/";
+    const char *const release = strstr(allocator->library, folder);
+    allocator->version = allocator_version_parse(json, texts);
+    if (allocator->version[0] == '\0' && release != NULL) {
+        const char *const number = release + strlen(folder);
+        allocator->version = texts_add(texts, "LLVM %.*s", (int)strcspn(number, "/"), number);
+    }
+}
+
+void allocators_print(FILE *out) {
+    text_list texts = {0};
+    for (const known_allocator *allocator = known; allocator < known + KNOWN_COUNT; ++allocator) {
+        const char *const path = locate(allocator, NULL, &texts);
+        fprintf(out, "  %-18s %s%s%s\n", allocator->name,
+                path == NULL ? "not installed; Debian has it in " : "",
+                path == NULL || path[0] == '\0' ? allocator->note : path,
+                allocator->is_default ? "" : " (only when named)");
+    }
+    texts_free(&texts);
 }

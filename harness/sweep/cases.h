@@ -1,11 +1,10 @@
-/* Turns --workload, --vary and --preset into cases: a workload at a point. */
+/* Turns --workload, --vary and --preset into the workers' cases: a workload at a point. */
 #ifndef HARNESS_SWEEP_CASES_H
 #define HARNESS_SWEEP_CASES_H
 
-#include "harness/cli/options.h"
+#include "harness/sweep/planning.h"
 
-/* Appends to `cases` as run.json has them, each with its "launch" besides: the worker's "arguments", and the
- * "seconds" that it may take. Each is loaded, so that bad input is refused before anything runs. */
-bool cases_choose(json_t *cases, const sweep_options *options, size_t most, problem *why);
+/* Each is loaded, so that bad input is refused before anything runs. */
+bool cases_choose(sweep_plan *plan, problem *why);
 
 #endif

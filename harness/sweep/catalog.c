@@ -1,96 +1,103 @@
 #include "harness/sweep/catalog.h"
 
 #include "harness/home.h"
-#include "harness/run/run.h"
-#include "harness/sweep/child.h"
+#include "harness/sweep/files.h"
 #include "workloads/input_limits.h"
 #include "workloads/support/text.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 
-/* The paths of the files in `folder` that match, in order. NULL if it cannot be read. */
-static json_t *files_in(const char *folder, const char *pattern, mode_t permission) {
-    struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, NULL, alphasort);
-    json_t *const paths = count >= 0 ? json_array() : NULL;
-    for (int i = 0; i < count; ++i) {
-        char *const path = text_format("%s/%s", folder, entries[i]->d_name);
-        struct stat file;
-        if (fnmatch(pattern, entries[i]->d_name, FNM_PERIOD) == 0 && stat(path, &file) == 0 &&
-            S_ISREG(file.st_mode) && (file.st_mode & permission) != 0) {
-            json_array_append_new(paths, json_string_nocheck(path));
-        }
-        free(path);
-        free(entries[i]);
+static size_t index_of(const backend_catalog *found, const char *name) {
+    size_t index = 0;
+    while (index < found->count && strcmp(found->items[index].described.name, name) != 0) {
+        ++index;
     }
-    free(entries);
-    return paths;
+    return index;
 }
 
-static bool add_worker(json_t *by_name, json_t *path, problem *why) {
-    json_t *const backend = child_describe(json_string_value(path), NULL, why);
-    const char *const name = text_in(backend, "name");
+static bool check_name(const char *name, problem *why) {
     char label[LIMIT_NAME_BYTES + 1];
-    if (backend != NULL && (name == NULL || name[0] == '\0' || strchr(name, ',') != NULL)) {
-        problem_set(why, "its backend needs a name, without a comma");
-    } else if (backend != NULL && text_copy_label(label, LIMIT_NAME_BYTES, name, why)) {
-        json_object_set(backend, "path", path);
-        return json_object_set_new(by_name, label, backend) == 0;
-    }
-    json_decref(backend);
-    return problem_at(why, json_string_value(path), 0, "not a usable worker: %s", why->text);
+    return (name[0] != '\0' && strchr(name, ',') == NULL)
+               ? text_copy_label(label, LIMIT_NAME_BYTES, name, why)
+               : problem_set(why, "its backend needs a name, without a comma");
 }
 
-static bool add_folder(json_t *by_name, const char *folder, problem *why) {
-    json_t *const paths = files_in(folder, "*", S_IXUSR);
-    bool added = paths != NULL || problem_at(why, folder, 0, "cannot list its workers: %s", strerror(errno));
-    for (size_t i = 0; added && i < json_array_size(paths); ++i) {
-        added = add_worker(by_name, json_array_get(paths, i), why);
+static bool add_worker(backend_catalog *found, target *where, const char *path, text_list *texts,
+                       problem *why) {
+    launch request = {.worker = path};
+    texts_add(&request.arguments, "--describe");
+    char *text = NULL;
+    const answer given = target_launch(where, &request, &text, why);
+    known_backend backend = {.path = texts_add(texts, "%s", path)};
+    const bool usable = given == ANSWER_GIVEN && backend_parse(&backend.described, text, texts, why) &&
+                        check_name(backend.described.name, why);
+    free(text);
+    if (!usable) {
+        return given != ANSWER_NONE && problem_at(why, path, 0, "not a usable worker: %s", why->text);
     }
-    json_decref(paths);
+    const size_t index = index_of(found, backend.described.name);
+    if (index == found->count) {
+        LIST_APPEND(found->items, found->count, backend);
+    }
+    found->items[index] = backend;
+    return true;
+}
+
+static bool add_folder(backend_catalog *found, target *where, const char *folder, text_list *texts,
+                       problem *why) {
+    text_list paths = {0};
+    bool added = files_in(&paths, folder, "*", S_IXUSR) ||
+                 problem_at(why, folder, 0, "cannot list its workers: %s", strerror(errno));
+    for (size_t i = 0; added && i < paths.count; ++i) {
+        added = add_worker(found, where, paths.items[i], texts, why);
+    }
+    texts_free(&paths);
     return added;
 }
 
-json_t *catalog_backends(problem *why) {
-    json_t *const by_name = json_object();
-    char *const own = home_path("workers");
+bool catalog_backends(backend_catalog *found, target *where, text_list *texts, problem *why) {
+    *found = (backend_catalog){0};
+    const char *const own = texts_add(texts, "%s/workers", where->build);
     const char *const listed = getenv("POOLBENCH_WORKERS");
-    char *const others = or_exit(strdup(listed != NULL ? listed : ""));
-    bool found = add_folder(by_name, own, why);
-    for (char *rest = others; found && rest != NULL;) {
+    bool added = add_folder(found, where, own, texts, why);
+    for (char *rest = texts_add(texts, "%s", listed != NULL ? listed : ""); added && rest != NULL;) {
         const char *const folder = strsep(&rest, ":");
-        found = folder[0] == '\0' || add_folder(by_name, folder, why);
+        added = folder[0] == '\0' || add_folder(found, where, folder, texts, why);
     }
-    json_t *const floor = json_object_get(by_name, RUN_FLOOR);
-    found = found && (floor != NULL || problem_at(why, own, 0, "the worker '" RUN_FLOOR "' is missing"));
-
-    json_t *const backends = found ? json_array() : NULL;
-    for (void *at = json_object_iter(by_name); found && at != NULL; at = json_object_iter_next(by_name, at)) {
-        if (json_object_iter_value(at) != floor) {
-            json_array_append(backends, json_object_iter_value(at));
-        }
+    const size_t floor = index_of(found, RUN_FLOOR);
+    if (!added || floor == found->count) {
+        return added && problem_at(why, own, 0, "the worker '" RUN_FLOOR "' is missing");
     }
-    json_array_append(backends, floor);
-    json_decref(by_name);
-    free(others);
-    free(own);
-    return backends;
+    const known_backend last = found->items[floor];
+    memmove(&found->items[floor], &found->items[floor + 1], (found->count - floor - 1) * sizeof last);
+    found->items[found->count - 1] = last;
+    return true;
 }
 
-json_t *catalog_workloads(void) {
+bool catalog_backends_here(backend_catalog *found, text_list *texts, problem *why) {
+    *found = (backend_catalog){0};
+    target here;
+    const bool listed =
+        target_open(&here, NULL, NULL, NULL, why) && catalog_backends(found, &here, texts, why);
+    target_close(&here);
+    return listed;
+}
+
+workload_catalog catalog_workloads(void) {
+    workload_catalog found = {0};
     char *const folder = home_path("workloads");
-    json_t *const paths = files_in(folder, "*.ini", S_IRUSR);
-    json_t *const workloads = json_array();
-    for (size_t i = 0; i < json_array_size(paths); ++i) {
-        const char *const name = basename(text_at(paths, i));
-        json_array_append_new(workloads, json_pack("{ss% sO}", "name", name, strlen(name) - strlen(".ini"),
-                                                   "path", json_array_get(paths, i)));
+    files_in(&found.paths, folder, "*.ini", S_IRUSR);
+    for (size_t i = 0; i < found.paths.count; ++i) {
+        const char *const name = basename(found.paths.items[i]);
+        texts_add(&found.names, "%.*s", (int)(strlen(name) - strlen(".ini")), name);
     }
-    json_decref(paths);
     free(folder);
-    return workloads;
+    return found;
+}
+
+void workload_catalog_free(workload_catalog *self) {
+    texts_free(&self->names);
+    texts_free(&self->paths);
 }

@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { FOLDER_MODE = 0777, FILE_MODE = 0666, SAMPLE_DIGITS = 8 };
+enum { FOLDER_MODE = 0777, FILE_MODE = 0666 };
 
 char *folder_new_name(void) {
     for (time_t when = time(NULL);; ++when) {
@@ -48,20 +48,19 @@ static void make_folders(const char *folder) {
     free(path);
 }
 
-static bool write_line(int file, const json_t *value, size_t flags) {
-    char *const json = or_exit(json_dumps(value, flags));
-    const bool written = dprintf(file, "%s\n", json) >= 0 && fdatasync(file) == 0;
-    free(json);
-    return written;
+bool folder_append(int samples, const char *line) {
+    return dprintf(samples, "%s\n", line) >= 0 && fdatasync(samples) == 0;
 }
 
 /* run.json appears whole or not at all. */
-static bool write_plan(int folder, const json_t *run) {
+static bool write_plan(int folder, const run_plan *plan) {
     static const char draft[] = RUN_PLAN_FILE ".part";
     const int file = openat(folder, draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, FILE_MODE);
-    const bool written = file >= 0 && write_line(file, run, JSON_INDENT(1)) &&
-                         renameat(folder, draft, folder, RUN_PLAN_FILE) == 0;
+    char *const text = plan_text(plan);
+    const bool written =
+        file >= 0 && folder_append(file, text) && renameat(folder, draft, folder, RUN_PLAN_FILE) == 0;
     const int error = errno;
+    free(text);
     close(file);
     unlinkat(folder, draft, 0);
     errno = error;
@@ -80,7 +79,7 @@ static const char *results_in(int folder) {
     return NULL;
 }
 
-exit_status folder_create(const char *folder, const json_t *run, problem *why) {
+exit_status folder_create(const char *folder, const run_plan *plan, problem *why) {
     errno = ENOTDIR;
     make_folders(folder);
     const int error = errno;
@@ -97,7 +96,7 @@ exit_status folder_create(const char *folder, const json_t *run, problem *why) {
                    "it already has results (%s). Choose another --out, or complete that run with --resume",
                    found);
         status = STATUS_BAD_INPUT;
-    } else if (!write_plan(opened, run)) {
+    } else if (!write_plan(opened, plan)) {
         problem_at(why, folder, 0, "cannot write " RUN_PLAN_FILE ": %s", strerror(errno));
         status = STATUS_FAILED;
     }
@@ -130,8 +129,4 @@ int folder_open_samples(const char *folder, problem *why) {
     free(packed);
     free(path);
     return samples;
-}
-
-bool folder_append(int samples, const json_t *sample) {
-    return write_line(samples, sample, JSON_COMPACT | JSON_REAL_PRECISION(SAMPLE_DIGITS));
 }

@@ -1,118 +1,122 @@
 #include "harness/sweep/planning.h"
 
-#include "harness/run/run.h"
 #include "harness/sweep/allocators.h"
-#include "harness/sweep/cases.h"
-#include "harness/sweep/catalog.h"
-#include "harness/sweep/machine.h"
-#include "workloads/input_limits.h"
+#include "harness/sweep/programs.h"
+#include "harness/sweep/workers.h"
+#include "workloads/support/clock.h"
+#include "workloads/support/random.h"
+#include "workloads/support/text.h"
 
-#include <time.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
 
-static bool contains(const json_t *list, const json_t *item) {
-    for (size_t i = 0; i < json_array_size(list); ++i) {
-        if (json_array_get(list, i) == item) {
-            return true;
-        }
-    }
-    return false;
+/* The quick preset has fewer for all the built-in workloads together, so that it stays within 5 minutes. Six
+ * is the fewest that give a p99 its interval. */
+enum { USUAL_ROUNDS = 10, QUICK_SUITE_ROUNDS = 6 };
+
+const char *const preset_names[PRESET_COUNT] = {"quick", "full"};
+
+static uint64_t rounds_of(const sweep_options *options) {
+    const bool is_quick_suite =
+        options->preset == PRESET_QUICK && options->workloads.count == 0 && options->programs.count == 0;
+    return options->rounds != NOT_GIVEN ? options->rounds
+           : is_quick_suite             ? QUICK_SUITE_ROUNDS
+                                        : USUAL_ROUNDS;
 }
 
-static bool choose_backends(json_t *chosen, const json_t *asked, problem *why) {
-    json_t *const all = catalog_backends(why);
-    json_t *const floor = json_array_get(all, json_array_size(all) - 1);
-    bool found = all != NULL;
-    for (size_t i = 0; found && i < json_array_size(json_array_size(asked) != 0 ? asked : all); ++i) {
-        json_t *const backend = json_array_size(asked) != 0
-                                    ? list_find(all, "backend", text_at(asked, i), why)
-                                    : json_array_get(all, i);
-        found = backend != NULL;
-        if (found && backend != floor && !contains(chosen, backend)) {
-            json_array_append(chosen, backend);
-        }
-    }
-    found = found && (json_array_size(chosen) != 0 ||
-                      problem_set(why, "name a backend besides the floor, which is never ranked"));
-    json_array_append(chosen, floor);
-    json_decref(all);
-    return found;
-}
-
-/* Moves what only this machine needs out of each object, and into a list. */
-static void take_out(const json_t *objects, const char *key, json_t *taken) {
-    for (size_t i = 0; i < json_array_size(objects); ++i) {
-        json_array_append(taken, json_object_get(json_array_get(objects, i), key));
-        json_object_del(json_array_get(objects, i), key);
-    }
-}
-
-bool plan_choose(sweep_plan *plan, const sweep_options *options, problem *why) {
-    json_t *const backends = json_array();
-    json_t *const allocators = json_array();
-    json_t *const cases = json_array();
+static void begin_plan(run_plan *run, const sweep_options *options, const char *run_id) {
     char started[32];
     const time_t now = time(NULL);
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
-    *plan =
-        (sweep_plan){json_pack("{si ss ss sO ss sI sI so so so so}", "format", RUN_FORMAT_VERSION, "version",
-                               POOLBENCH_VERSION, "started", started, "command", options->command, "preset",
-                               preset_names[options->preset], "rounds", (json_int_t)options->rounds, "seed",
-                               (json_int_t)options->seed, "machine", machine_describe(), "backends", backends,
-                               "allocators", allocators, "cases", cases),
-                     json_array(), json_array()};
-    if (!choose_backends(backends, options->backends, why)) {
+    const uint64_t new_id = random_mix(random_mix(clock_ns()) + ((uint64_t)now << 24) + (uint64_t)getpid());
+    *run = (run_plan){.format = RUN_FORMAT_VERSION,
+                      .version = POOLBENCH_VERSION,
+                      .preset = preset_names[options->preset],
+                      .rounds = rounds_of(options),
+                      .seed = options->seed,
+                      .on = options->on != NULL ? options->on : "",
+                      .today = "",
+                      .budget_ns = options->budget_ns,
+                      .of_programs = options->programs.count != 0,
+                      .keep_disturbed = options->keep_disturbed};
+    run->id =
+        run_id != NULL ? texts_add(&run->texts, "%s", run_id) : texts_add(&run->texts, "%016" PRIx64, new_id);
+    run->started = texts_add(&run->texts, "%s", started);
+    texts_add_all(&run->command, &options->command);
+}
+
+static bool describe_machine(sweep_plan *plan, problem *why) {
+    launch request = {0};
+    texts_add(&request.options, "--machine");
+    if (plan->options->cpu != NOT_GIVEN) {
+        texts_add(&request.options, "--cpu=%" PRIu64, plan->options->cpu);
+    }
+    char *text = NULL;
+    run_machine *const machine = &plan->run.machine;
+    const bool described = target_launch(&plan->target, &request, &text, why) == ANSWER_GIVEN &&
+                           machine_parse(machine, text, &plan->run.texts, why);
+    free(text);
+    if (!plan->target.is_remote) {
+        machine->device = ""; /* so that a container may resume what another began */
+    } else if (plan->run.of_programs) {
+        machine->libc = "the machine's own"; /* and not the launcher's, which was sent */
+    }
+    return described;
+}
+
+static bool choose_today(run_plan *run, const char *asked, problem *why) {
+    char *allocator_name = texts_add(&run->texts, "%s", asked != NULL ? asked : run->backends[0].name);
+    const char *const backend_name = text_trim(strsep(&allocator_name, ":"));
+    const size_t ranked = run->backend_count - (run->of_programs ? 0 : 1);
+    const size_t backend =
+        LIST_CHOOSE(run->backends, ranked, run->of_programs ? "program" : "backend", backend_name, why);
+    if (backend == ranked) {
         return false;
     }
-    take_out(backends, "path", plan->workers);
-    for (size_t i = 0; i < json_array_size(backends); ++i) {
-        json_object_set_new(json_array_get(backends, i), "worker",
-                            file_fingerprint(text_at(plan->workers, i)));
-    }
-    const char *const floor = text_at(plan->workers, json_array_size(backends) - 1);
-    if (!allocators_choose(allocators, options->allocators, options->tunings, floor, why)) {
-        return false;
-    }
-    const size_t per_case = json_array_size(backends) * json_array_size(allocators) * options->rounds;
-    const bool chosen = cases_choose(cases, options, LIMIT_MEASUREMENTS / per_case, why);
-    take_out(cases, "launch", plan->launches);
-    return chosen;
-}
-
-void sweep_plan_free(sweep_plan *plan) {
-    json_decref(plan->run);
-    json_decref(plan->workers);
-    json_decref(plan->launches);
-}
-
-static const char *name_of(const json_t *item) {
-    const char *const name = text_in(item, json_object_get(item, "name") != NULL ? "name" : "workload");
-    return name != NULL ? name : "";
-}
-
-bool sweep_plan_matches(const sweep_plan *plan, const json_t *stored, problem *why) {
-    static const char *const parts[] = {"rounds", "seed", "backends", "allocators", "cases"};
-    for (size_t i = 0; i < sizeof parts / sizeof parts[0]; ++i) {
-        const json_t *const now = json_object_get(plan->run, parts[i]);
-        const json_t *const then = json_object_get(stored, parts[i]);
-        if (json_equal(now, then)) {
-            continue;
+    size_t allocator = LIST_CHOOSE(run->allocators, run->allocator_count, "allocator",
+                                   allocator_name != NULL ? text_trim(allocator_name) : ALLOCATOR_GLIBC, why);
+    if (allocator == run->allocator_count) {
+        if (allocator_name != NULL || (asked != NULL && run->allocator_count > 1)) {
+            return false;
         }
-        problem_set(why, "the %s changed since it began", parts[i]);
-        for (size_t j = 0; json_array_size(now) == json_array_size(then) && j < json_array_size(now); ++j) {
-            if (!json_equal(json_array_get(now, j), json_array_get(then, j))) {
-                problem_append(why, " (the first that differs is '%s')", name_of(json_array_get(now, j)));
-                break;
-            }
-        }
-        return false;
+        allocator = 0;
     }
-    /* Not its memory, which varies a little from one boot to the next. */
-    static const char *const facts[] = {"cpu", "architecture", "kernel", "libc", "huge_pages"};
-    for (size_t i = 0; i < sizeof facts / sizeof facts[0]; ++i) {
-        if (!json_equal(json_object_get(json_object_get(plan->run, "machine"), facts[i]),
-                        json_object_get(json_object_get(stored, "machine"), facts[i]))) {
-            return problem_set(why, "the machine's %s changed since it began", facts[i]);
+    run->today =
+        texts_add(&run->texts, "%s:%s", run->backends[backend].name, run->allocators[allocator].name);
+    return true;
+}
+
+static bool check_cases_differ(const run_plan *run, problem *why) {
+    for (size_t index = 0; index < run->case_count; ++index) {
+        const run_case *const item = &run->cases[index];
+        if (plan_find_case(run, item->label) != index) {
+            return problem_set(why, "%s%s%s is given twice; each workload needs its own name", item->workload,
+                               item->point[0] != '\0' ? " at " : "", item->point);
         }
     }
     return true;
+}
+
+bool sweep_plan_make(sweep_plan *plan, const sweep_options *options, const char *run_id, problem *why) {
+    *plan = (sweep_plan){.options = options};
+    run_plan *const run = &plan->run;
+    begin_plan(run, options, run_id);
+    if (!target_open(&plan->target, options->on, options->build, run->id, why) ||
+        !describe_machine(plan, why) ||
+        !(run->of_programs ? programs_plan(plan, why) : workers_plan(plan, why))) {
+        return false;
+    }
+    plan_index_cases(run);
+    const bool has_today = options->today != NULL || run->of_programs;
+    return check_cases_differ(run, why) && (!has_today || choose_today(run, options->today, why) ||
+                                            problem_set(why, "--today: %s", why->text));
+}
+
+void sweep_plan_close(sweep_plan *plan) {
+    target_close(&plan->target);
+    plan_free(&plan->run);
+    free(plan->workers);
+    free(plan->starts);
+    *plan = (sweep_plan){0};
 }

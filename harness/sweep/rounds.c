@@ -1,24 +1,36 @@
 #include "harness/sweep/rounds.h"
 
-#include "harness/sweep/child.h"
+#include "harness/run/sample_line.h"
 #include "harness/sweep/folder.h"
+#include "harness/sweep/programs.h"
 #include "harness/sweep/progress.h"
+#include "harness/sweep/workers.h"
 #include "workloads/support/random.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
+
+/* After GIVE_UP_AFTER measurements in a row that stayed disturbed, the machine is simply busy. Each then gets
+ * one attempt, until one is not disturbed. */
+enum { ATTEMPTS = 3, GIVE_UP_AFTER = 5, PAUSE_NS = 50000000 };
 
 typedef struct sweep {
-    const sweep_plan *plan;
-    const sweep_options *options;
+    sweep_plan *plan;
     const run_data *run;
     int samples;
-    bool *stopped;          /* for each case and setup: it failed or was skipped in this sweep */
-    struct timespec *built; /* for each worker */
+    bool *stopped; /* for each case and setup: it failed or was skipped in this sweep */
+    size_t disturbed_in_a_row;
+    bool has_warned;
     progress progress;
     problem *why;
 } sweep;
+
+typedef struct measured {
+    char *line; /* NULL if the sweep must stop */
+    outcome outcome;
+    problem reason;
+} measured;
 
 static void shuffle(size_t *order, size_t count, random_source *random) {
     for (size_t i = 0; i < count; ++i) {
@@ -28,72 +40,80 @@ static void shuffle(size_t *order, size_t count, random_source *random) {
     }
 }
 
-static struct timespec time_built(const sweep *self, size_t backend) {
-    struct stat file = {0};
-    stat(text_at(self->plan->workers, backend), &file);
-    return file.st_mtim;
-}
-
-static json_t *failure(problem *why) {
-    /* A worker's last words may be any bytes. */
-    json_t *reason = json_string(why->text);
-    if (reason == NULL) {
-        for (char *at = why->text; *at != '\0'; ++at) {
-            *at = (char)((uint8_t)*at > INT8_MAX ? '?' : *at);
+static measured measure_once(const sweep *self, sample_place place) {
+    sweep_plan *const plan = self->plan;
+    const uint64_t timeout = plan->options->timeout_seconds;
+    launch request = {.allocator = &plan->run.allocators[place.setup.allocator],
+                      .seconds = timeout != NOT_GIVEN ? (double)timeout : 0};
+    texts_add(&request.options, "--cpu=%" PRIu64, plan->run.machine.core);
+    measured result = {.outcome = OUTCOME_FAILED};
+    char *text = NULL;
+    const answer given = (plan->run.of_programs ? programs_measure : workers_measure)(
+        plan, &request, place.case_index, place.setup.backend, &text, &result.reason);
+    run_sample sample = {0};
+    if (given == ANSWER_NONE) {
+        *self->why = result.reason;
+    } else if (given == ANSWER_GIVEN && sample_parse(&sample, text, &result.reason)) {
+        result.outcome = sample.outcome;
+        result.line = sample_line(place, text);
+        problem_set(&result.reason, "%s", sample.reason != NULL ? sample.reason : "");
+    } else {
+        if (given == ANSWER_GIVEN) {
+            problem_set(&result.reason, "the worker printed no valid sample: %s", result.reason.text);
         }
-        reason = json_string(why->text);
+        result.line = failure_line(place, result.reason.text);
     }
-    return json_pack("{ss so}", "status", outcome_names[OUTCOME_FAILED], "reason", reason);
+    sample_free(&sample);
+    free(text);
+    return result;
 }
 
-static json_t *measure(const sweep *self, size_t case_index, setup which) {
-    const json_t *const launch = json_array_get(self->plan->launches, case_index);
-    const uint64_t timeout = self->options->timeout_seconds;
-    problem why;
-    json_t *const result = child_run(
-        (child_job){text_at(self->plan->workers, which.backend), json_object_get(launch, "arguments"),
-                    json_array_get(json_object_get(self->plan->run, "allocators"), which.allocator),
-                    self->options->cpu,
-                    timeout != 0 ? (double)timeout : json_number_value(json_object_get(launch, "seconds"))},
-        &why);
-    if (text_in(result, "status") != NULL) {
+static void print_note(const sweep *self, const problem *note) {
+    progress_clear(&self->progress);
+    problem_print(note, STATUS_FAILED);
+}
+
+/* The last attempt is stored even if it is disturbed. It then does not count, and the report says why. */
+static measured measure(sweep *self, sample_place place) {
+    measured result = measure_once(self, place);
+    if (self->plan->run.keep_disturbed) {
         return result;
     }
-    if (result != NULL) {
-        problem_set(&why, "the worker printed no sample");
-        json_decref(result);
+    const int attempts = self->disturbed_in_a_row < GIVE_UP_AFTER ? ATTEMPTS : 1;
+    for (int attempt = 1; attempt < attempts && result.outcome == OUTCOME_DISTURBED; ++attempt) {
+        free(result.line);
+        nanosleep(&(struct timespec){0, (long)attempt * PAUSE_NS}, NULL);
+        result = measure_once(self, place);
     }
-    return failure(&why);
+    self->disturbed_in_a_row = result.outcome == OUTCOME_DISTURBED ? self->disturbed_in_a_row + 1 : 0;
+    if (self->disturbed_in_a_row == GIVE_UP_AFTER && !self->has_warned) {
+        problem note;
+        problem_set(&note,
+                    "other work keeps taking processor %" PRIu64 ", and such samples do not count. Stop that "
+                    "work, or name another processor with --cpu. --resume measures them again",
+                    self->plan->run.machine.core);
+        print_note(self, &note);
+        self->has_warned = true;
+    }
+    return result;
 }
 
 static bool record(sweep *self, size_t case_index, size_t setup_number, size_t round) {
     const setup which = run_setup(self->run, setup_number);
-    json_t *const sample =
-        json_pack("{sI sI sI sI}", "case", (json_int_t)case_index, "backend", (json_int_t)which.backend,
-                  "allocator", (json_int_t)which.allocator, "round", (json_int_t)round);
-    json_object_update_missing_new(sample, measure(self, case_index, which));
-    if (round != 0) {
-        json_object_del(sample, "timeline");
-    }
-    const struct timespec built = time_built(self, which.backend);
-    bool recorded = true;
-    if (built.tv_sec != self->built[which.backend].tv_sec ||
-        built.tv_nsec != self->built[which.backend].tv_nsec) {
-        recorded = problem_at(self->why, text_at(self->plan->workers, which.backend), 0,
-                              "the worker was rebuilt during the sweep");
-    } else if (!folder_append(self->samples, sample)) {
-        recorded = problem_at(self->why, self->run->folder, 0, "cannot write " RUN_SAMPLES_FILE ": %s",
-                              strerror(errno));
-    } else if (strcmp(text_in(sample, "status"), outcome_names[OUTCOME_OK]) != 0) {
+    const measured result = measure(self, (sample_place){self->plan->run.id, case_index, round, which});
+    const bool recorded =
+        result.line != NULL && (folder_append(self->samples, result.line) ||
+                                problem_at(self->why, self->run->folder, 0,
+                                           "cannot write " RUN_SAMPLES_FILE ": %s", strerror(errno)));
+    free(result.line);
+    if (recorded && (result.outcome == OUTCOME_FAILED || result.outcome == OUTCOME_SKIPPED)) {
         self->stopped[case_index * run_setup_count(self->run) + setup_number] = true;
         problem note;
         problem_set(&note, "%s, %s on %s: %s: %s", self->run->cases[case_index].label,
                     self->run->backends[which.backend].name, self->run->allocators[which.allocator],
-                    text_in(sample, "status"), text_in(sample, "reason"));
-        progress_clear(&self->progress);
-        problem_print(&note, STATUS_FAILED);
+                    outcome_names[result.outcome], result.reason.text);
+        print_note(self, &note);
     }
-    json_decref(sample);
     return recorded;
 }
 
@@ -114,22 +134,17 @@ static bool measure_case(sweep *self, size_t case_index, const size_t *setups, s
     return true;
 }
 
-bool rounds_measure(const sweep_plan *plan, const sweep_options *options, const run_data *so_far, int samples,
-                    problem *why) {
-    sweep self = {plan,
-                  options,
-                  so_far,
-                  samples,
-                  NEW_ARRAY(bool, so_far->case_count *run_setup_count(so_far)),
-                  NEW_ARRAY(struct timespec, so_far->backend_count),
-                  progress_start(so_far->unmeasured),
-                  why};
-    for (size_t backend = 0; backend < so_far->backend_count; ++backend) {
-        self.built[backend] = time_built(&self, backend);
-    }
+bool rounds_measure(sweep_plan *plan, const run_data *so_far, int samples, problem *why) {
+    const size_t cells = so_far->case_count * run_setup_count(so_far);
+    sweep self = {.plan = plan,
+                  .run = so_far,
+                  .samples = samples,
+                  .stopped = NEW_ARRAY(bool, cells),
+                  .progress = progress_start(so_far->unmeasured + so_far->disturbed),
+                  .why = why};
     size_t *const cases = NEW_ARRAY(size_t, so_far->case_count);
     size_t *const setups = NEW_ARRAY(size_t, run_setup_count(so_far));
-    random_source random = {options->seed};
+    random_source random = {plan->run.seed};
     bool going = true;
     /* A case's processes stay together, so that those which a ratio pairs meet the same machine. */
     for (size_t round = 0; going && round < so_far->rounds; ++round) {
@@ -142,7 +157,6 @@ bool rounds_measure(const sweep_plan *plan, const sweep_options *options, const 
     progress_clear(&self.progress);
     free(setups);
     free(cases);
-    free(self.built);
     free(self.stopped);
     return going;
 }

@@ -5,9 +5,8 @@
 #include "harness/run/run.h"
 #include "harness/sweep/planning.h"
 
-/* Appends to `samples` all that `so_far` lacks. A worker's failure is a sample too; false means that the
+/* Appends to `samples` all that `so_far` lacks. A process's failure is a sample too; false means that the
  * sweep had to stop. */
-bool rounds_measure(const sweep_plan *plan, const sweep_options *options, const run_data *so_far, int samples,
-                    problem *why);
+bool rounds_measure(sweep_plan *plan, const run_data *so_far, int samples, problem *why);
 
 #endif

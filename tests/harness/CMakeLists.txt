@@ -13,7 +13,19 @@ slowed_worker(slowed_vector_keep vector_keep slowed-workers)
 
 add_library(no_malloc MODULE no_malloc.c)
 
-foreach(name failures names refusals resume sweep)
+# A user's program, linked in the ways that decide whether an allocator reaches it.
+foreach(kind pie fixed static)
+    add_executable(frame_writer_${kind} frame_writer.c)
+    target_compile_options(frame_writer_${kind} PRIVATE -fno-sanitize=all)
+    target_link_options(frame_writer_${kind} PRIVATE -fno-sanitize=all)
+endforeach()
+target_compile_options(frame_writer_fixed PRIVATE -fno-pie)
+target_link_options(frame_writer_fixed PRIVATE -no-pie)
+target_link_options(frame_writer_static PRIVATE -static)
+
+unit_test(machine test_machine.c poolbench_launching)
+
+foreach(name disturbed failures names program program-failures refusals resume sweep)
     script_test(sweep_${name} ${name}.sh)
 endforeach()
 script_test(reference_run reference.sh)

@@ -11,6 +11,11 @@ small_workload() {
 }
 small_workload small.ini
 
+# count FILE...
+count() {
+    echo $#
+}
+
 # lines FILE COUNT [TEXT]
 lines() {
     found=$(grep -cF -- "${3:-}" "$1" || true)
@@ -24,4 +29,18 @@ stand_in() {
     printf '#!/bin/sh\ncase "$*" in *--sample*) %s ;; esac\nexec "$BUILD_DIR/workers/%s" "$@"\n' "$2" "$1" >"stand-ins/$1"
     chmod +x "stand-ins/$1"
     export POOLBENCH_WORKERS="$scratch/stand-ins"
+}
+
+# refused TEXT OPTION...
+refused() {
+    message=$1
+    shift
+    exits 2 poolbench sweep --out run "$@"
+    has err "$message"
+    [ ! -e run ] || fail "sweep $* left a folder"
+}
+
+# figure FOLDER BACKEND,ALLOCATOR,METRIC: its value in summary.csv, as a whole number.
+figure() {
+    grep -F ",$2," "$1/summary.csv" | LC_ALL=C awk -F, '{ printf "%.0f", $6 }'
 }

@@ -8,7 +8,8 @@ stand_in arena 'kill -SEGV $$'
 stand_in ccarray 'sleep 100'
 stand_in intrusive 'ulimit -v 100000; set -- --sample=1 --set=size=8MB small.ini'
 stand_in vector_keep 'echo nonsense; exit 0'
-exits 1 poolbench sweep --workload small.ini --allocator glibc --rounds 3 --timeout 2 --out run
+exits 1 poolbench sweep --workload small.ini --backend arena,ccarray,intrusive,vector_keep,slab,vector \
+    --allocator glibc --rounds 3 --timeout 2 --out run
 has out 'Segmentation fault' 'hung: no result in 2 s' 'out of memory' 'without a result'
 lines run/samples.jsonl 4 '"status":"failed"'
 lines run/samples.jsonl 9 '"status":"ok"'

@@ -3,15 +3,6 @@
 # shellcheck source=tests/harness/common.sh
 . "$SOURCE_DIR/tests/harness/common.sh"
 
-# refused TEXT OPTION...
-refused() {
-    message=$1
-    shift
-    exits 2 poolbench sweep --out run "$@"
-    has err "$message"
-    [ ! -e run ] || fail "sweep $* left a folder"
-}
-
 refused "unknown backend 'slap'; the nearest is 'slab'. Valid: arena, ccarray" --backend slap
 refused 'besides the floor' --backend floor
 refused "unknown workload 'particle'; the nearest is 'particles'. Valid: actions" --workload particle
@@ -30,6 +21,11 @@ refused 'expected KEY=V1,V2' --vary size
 refused "'000' looks like part of a number" --vary creates_per_frame=1,000
 refused 'varied twice' --vary size=32 --vary Size=64
 refused 'small at size=32 is given twice' --workload small.ini --vary size=32,32
+refused "--today: unknown backend 'vector'" --backend slab --today vector
+refused "--today: unknown allocator 'scudo'" --today slab:scudo
+refused '--budget' --budget soon
+refused 'only for --program' --allocator system
+refused '--warmup is for --program' --warmup 5
 refused "unknown preset 'fast'" --preset fast
 refused 'outside the limits, 1 to 1000' --rounds 0
 refused 'processor 1023 is not available' --cpu 1023

@@ -20,9 +20,10 @@ completes() {
     has "$folder/summary.csv" small,,slab,glibc,frame_ns
 }
 
-# The third time that it runs, this worker sends the driver the signal in the file "signal".
+# The third time that it runs, this worker sends the driver, its launcher's parent, the signal in the file "signal".
 # shellcheck disable=SC2016
-stand_in vector 'echo >>runs; if [ "$(wc -l <runs)" -eq 3 ]; then kill -s "$(cat signal)" $PPID; exec sleep 100; fi'
+stand_in vector 'echo >>runs; if [ "$(wc -l <runs)" -eq 3 ]; then 
+    kill -s "$(cat signal)" "$(cut -d " " -f 4 /proc/$PPID/stat)"; exec sleep 100; fi'
 
 echo INT >signal
 exits 130 sweep

@@ -6,11 +6,13 @@
 exits 0 poolbench list
 has out ccarray vector_keep intrusive arena slab floor jemalloc scudo level-load creates_per_frame
 
+backends=$(($(count "$BUILD_DIR"/workers/*) - 1))
+
 # Exit 0 means that all backends and the floor agree on each checksum.
 exits 0 poolbench sweep --rounds 1 --allocator glibc --vary frames=2 --vary warmup_frames=1 --vary heap_age=0 --out built-in
-lines built-in/samples.jsonl 70 '"status":"ok"'
+lines built-in/samples.jsonl $(((backends + 1) * $(count "$BUILD_DIR"/workloads/*.ini))) '"status":"ok"'
 exits 0 poolbench sweep --workload "$SOURCE_DIR/tests/workloads/format-1.ini" --rounds 3 --out all/new
-lines all/new/samples.jsonl 57 '"status":"ok"'
+lines all/new/samples.jsonl $((3 * (3 * backends + 1))) '"status":"ok"'
 has out Ranking Recommendation all/new/report.html
 has all/new/summary.csv workload,point,backend,allocator,metric,value,low,high every-key,,floor,mimalloc,frame_ns, \
     every-key,,slab,jemalloc,peak_rss_bytes, every-key,,vector,glibc,drain_max_ns,
@@ -49,9 +51,22 @@ lines seen 0 BENCHMARK_REPETITIONS
 has tuned/summary.csv small,,vector,lazy,frame_ns
 unset POOLBENCH_WORKERS
 
+# The floor's allocator is the same in any order, and each allocator's version is recorded.
+exits 0 poolbench sweep --workload small.ini --backend vector,slab --allocator glibc,jemalloc,mimalloc --rounds 1 \
+    --today ' Slab : JEMALLOC' --budget '4 ms' --out reversed
+has reversed/summary.csv ,floor,mimalloc,frame_ns
+lacks reversed/summary.csv ,floor,glibc,
+has reversed/run.json '"today": "slab:jemalloc"' '"budget_ns": 4000000'
+[ "$(grep -cE '^   "version": "[0-9]+\.[0-9]' reversed/run.json)" -eq 3 ] || fail "an allocator has no version"
+
+# Samples are of one run only.
+cp reversed/samples.jsonl tuned
+exits 2 poolbench report tuned
+has err 'another run'
+
 mkdir 'my libs'
 cp "$(poolbench list | grep -o '/.*libmimalloc.*')" 'my libs/a:b.so'
 exits 0 poolbench sweep --workload small.ini --backend vector --allocator 'mine=my libs/a:b.so' --rounds 1 --out spaced
 
-exits 0 script -qec "'$BUILD_DIR/poolbench' sweep --workload small.ini --backend slab --rounds 1 --out bar" /dev/null
+exits 0 script -qec "'$BUILD_DIR/poolbench' sweep --keep-disturbed --workload small.ini --backend slab --rounds 1 --out bar" /dev/null
 has out '[###############---------------] 2 of 4'

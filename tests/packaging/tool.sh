@@ -35,7 +35,7 @@ has out slab ui-scroll
 lacks out "linked 4 KB pages"
 
 export POOLBENCH_WORKERS="$scratch/own/workers"
-exits 0 "$tool" sweep --workload temporaries --allocator glibc,mimalloc --backend pages,slab --rounds 2 --out run
+exits 0 "$tool" sweep --keep-disturbed --workload temporaries --allocator glibc,mimalloc --backend pages,slab --rounds 2 --out run
 has run/summary.csv temporaries,,pages,mimalloc,frame_ns temporaries,,slab,glibc,frame_ns temporaries,,floor,
 has run/report.html pages
 [ -n "$(find run/plots -name '*.svg')" ] || fail "the sweep drew no plot"

@@ -1,13 +1,20 @@
 #include "workloads/support/allocator.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 static const char *library_of(const char *symbol) {
     Dl_info found;
-    return dladdr(dlsym(RTLD_DEFAULT, symbol), &found) != 0 ? found.dli_fname : "an unknown library";
+    ElfW(Sym) *entry = NULL;
+    int known = dladdr1(dlsym(RTLD_DEFAULT, symbol), &found, (void **)&entry, RTLD_DL_SYMENT);
+    /* In an executable that is not a PIE, the address may be that of a stub which calls on into a library. */
+    if (known != 0 && entry != NULL && entry->st_shndx == SHN_UNDEF) {
+        known = dladdr(dlsym(RTLD_NEXT, symbol), &found);
+    }
+    return known != 0 ? found.dli_fname : "an unknown library";
 }
 
 static bool same_file(const char *one, const char *other) {
