@@ -5,12 +5,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { OBJECT_HEADER_BYTES = 16, OBJECT_WORD_BYTES = 8, CACHE_LINE_BYTES = 64 };
+/* The workers that play on C++ objects have a longer one. */
+#ifndef OBJECT_HEADER_BYTES
+#define OBJECT_HEADER_BYTES 16
+#endif
+
+enum { OBJECT_WORD_BYTES = 8, CACHE_LINE_BYTES = 64 };
 
 /* A class's size is its sizeof in C++, which includes a vtable pointer and a count. A backend's header stands
  * for those two, so the backend is asked for the rest: the body. It has at least one word. */
 static inline size_t object_body_bytes(size_t size) {
-    return size > OBJECT_HEADER_BYTES + OBJECT_WORD_BYTES ? size - OBJECT_HEADER_BYTES : OBJECT_WORD_BYTES;
+    return size > OBJECT_HEADER_BYTES + OBJECT_WORD_BYTES ? size - OBJECT_HEADER_BYTES
+                                                          : (size_t)OBJECT_WORD_BYTES;
 }
 
 /* A visit touches one word for each cache line's worth of bytes. The words lie evenly over the body. */
@@ -34,15 +40,16 @@ enum { VISIT_MOST_AUTO_BYTES = 1024 };
 /* `reads` and `writes` are bytes in a frame, and may be more than the body has. */
 static inline visit_pattern visit_pattern_of(size_t body_bytes, uint64_t reads, uint64_t writes) {
     if (reads == VISIT_AUTO) {
-        reads = body_bytes / 2 < VISIT_MOST_AUTO_BYTES ? body_bytes / 2 : VISIT_MOST_AUTO_BYTES;
+        reads = body_bytes / 2 < VISIT_MOST_AUTO_BYTES ? body_bytes / 2 : (size_t)VISIT_MOST_AUTO_BYTES;
     }
     if (writes == VISIT_AUTO) {
         writes = (reads + 3) / 4;
     }
     const uint16_t words = visit_words(reads > writes ? reads : writes, body_bytes);
     const size_t spread = words > 1 ? (body_bytes - OBJECT_WORD_BYTES) / (words - 1U) : 0;
-    return (visit_pattern){(uint32_t)(spread / OBJECT_WORD_BYTES * OBJECT_WORD_BYTES), words,
-                           visit_words(writes, body_bytes)};
+    const visit_pattern pattern = {(uint32_t)(spread / OBJECT_WORD_BYTES * OBJECT_WORD_BYTES), words,
+                                   visit_words(writes, body_bytes)};
+    return pattern;
 }
 
 /* An engine runs hundreds of instructions on each object, so the processor cannot start on the next object

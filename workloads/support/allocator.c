@@ -63,7 +63,7 @@ const char *allocator_version(void) {
     }
     const char *version = "";
     if (find_call("mallctl", &jemalloc)) {
-        jemalloc("version", &version, &(size_t){sizeof version}, NULL, 0);
+        jemalloc("version", &version, &(size_t){sizeof(void *)}, NULL, 0);
     }
     return version;
 }

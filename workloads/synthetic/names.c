@@ -51,10 +51,10 @@ static bool read_item(const workload *loaded, char *item, listed_class *listed, 
     if (times_text != NULL && !quantity_count(times_text, &times, why)) {
         return false;
     }
+    *listed = (listed_class){(uint32_t)workload_find_class(loaded, text_trim(item), why), (uint32_t)times};
     if (times > LIMIT_CREATES_PER_FRAME) {
         return problem_set(why, "'%.64s' is past the limit of %d", times_text, LIMIT_CREATES_PER_FRAME);
     }
-    *listed = (listed_class){(uint32_t)workload_find_class(loaded, text_trim(item), why), (uint32_t)times};
     return listed->index < loaded->class_count;
 }
 
