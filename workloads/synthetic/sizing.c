@@ -9,7 +9,7 @@
 /* The rest of the rough model of cost in trees.c. */
 static const double ns_per_entry = 2, ns_per_pair = 4, ns_per_drawn_byte = 0.012;
 static const double measured_ns = 30e6;
-enum { LEAST_WARMUP = 8, LEAST_FRAMES = 50, MOST_FRAMES = 400, LEAST_PACED_FRAMES = 10 };
+enum { LEAST_WARMUP = 8, LEAST_FRAMES = 30, MOST_FRAMES = 400, LEAST_PACED_FRAMES = 10 };
 
 /* What one phase makes, and what of that is alive at most. */
 typedef struct amounts {
