@@ -4,7 +4,8 @@ target_link_libraries(poolbench_home PUBLIC poolbench_support)
 # All that follows from a run's folder.
 file(GLOB analysis_sources CONFIGURE_DEPENDS run/*.c stats/*.c report/*.c)
 add_library(poolbench_analysis STATIC ${analysis_sources})
-target_link_libraries(poolbench_analysis PUBLIC poolbench_home PkgConfig::jansson PRIVATE ZLIB::ZLIB)
+target_link_libraries(poolbench_analysis PUBLIC poolbench_home PkgConfig::jansson
+                      PRIVATE poolbench_workloads resolv ZLIB::ZLIB)
 
 file(GLOB plot_scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/plots/*.gp)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/plots)

@@ -2,7 +2,7 @@
 #include "harness/cli/preferences.h"
 #include "harness/cli/result_commands.h"
 #include "harness/report/advice_json.h"
-#include "harness/report/advice_text.h"
+#include "harness/report/terminal.h"
 
 static const struct argp_option options[] = {
     {"goal", 'g', "GOAL", 0,

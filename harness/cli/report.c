@@ -1,105 +1,143 @@
-/* poolbench report, and the end of a sweep. */
-#include "harness/cli/arguments.h"
+/* poolbench report. */
+#include "harness/cli/preferences.h"
 #include "harness/cli/result_commands.h"
 #include "harness/report/exports.h"
-#include "harness/report/html.h"
 #include "harness/report/output.h"
-#include "harness/report/tables.h"
+#include "harness/report/page.h"
+#include "harness/report/terminal.h"
+#include "harness/report/warnings.h"
 
 #include <sys/stat.h>
 
 #define REPORT_FILE "report.html"
 
-static bool save_export(const run_data *run, const char *folder, const char *name,
-                        void (*write)(FILE *, const run_data *), problem *why) {
+static bool save_export(const advice *given, const char *folder, const char *name,
+                        void (*write)(FILE *, const advice *), problem *why) {
     output file;
     if (!output_open(&file, folder, name, why)) {
         return false;
     }
-    write(file.stream, run);
+    write(file.stream, given);
+    return output_close(&file, why);
+}
+
+static bool save_picture(picture drawn, const char *folder, const char *name, const char *ending,
+                         problem *why) {
+    output file;
+    if (!output_open(&file, folder, label_format("%s.%s", name, ending).text, why)) {
+        return false;
+    }
+    fwrite(drawn.bytes, 1, drawn.size, file.stream);
     return output_close(&file, why);
 }
 
 static bool save_plots(const gallery *drawn, const char *folder, problem *why) {
     char *const plots = text_format("%s/plots", folder);
     bool good = true;
-    for (size_t index = 0; good && index < drawn->count; ++index) {
+    for (size_t index = 0; good && index < drawn->plot_count; ++index) {
         const drawn_plot *const each = &drawn->plots[index];
         mkdir(plots, 0777); /* if this fails, so does the next step, which says why */
-        output file;
-        good = output_open(&file, plots, each->name, why);
-        if (good) {
-            fwrite(each->svg, 1, each->svg_bytes, file.stream);
-            good = output_close(&file, why);
-        }
+        good = save_picture(each->svg, plots, each->name, "svg", why) &&
+               save_picture(each->png, plots, each->name, "png", why);
     }
     free(plots);
     return good;
 }
 
-static bool save_html(const advice *each, const gallery *galleries, size_t count, const char *folder,
-                      problem *why) {
+static bool save_page(const run_report *reports, size_t count, const char *folder, problem *why) {
     output file;
     if (!output_open(&file, folder, REPORT_FILE, why)) {
         return false;
     }
-    write_report_html(file.stream, each, galleries, count);
+    write_page(file.stream, reports, count);
     return output_close(&file, why);
 }
 
-/* The ranking is printed first, so that it is seen even if nothing can be saved. */
-static bool report_run(const advice *given, gallery *drawn, const char *folder, problem *why) {
-    document doc = {.out = stdout};
-    describe_ranking(&doc, given, DETAIL_SHORT);
-    describe_lost_cells(&doc, given->run);
-    describe_advice(&doc, given, DETAIL_SHORT);
-    *drawn = draw_plots(given);
-    if (!save_export(given->run, folder, "summary.csv", write_summary_csv, why) ||
-        !save_export(given->run, folder, "benchmark.json", write_benchmark_json, why) ||
-        !save_plots(drawn, folder, why) || !save_html(given, drawn, 1, folder, why)) {
+/* The answer is printed first, so that it is seen even if nothing can be saved. */
+static bool report_run(run_report *made, const advice *given, const char *folder, problem *why) {
+    *made = (run_report){.given = given, .curves = curves_find(given)};
+    print_summary(stdout, given, &made->curves);
+    fflush(stdout);
+    made->plots = draw_plots(given, &made->curves);
+    if (!save_export(given, folder, "summary.csv", write_summary_csv, why) ||
+        !save_export(given, folder, "benchmark.json", write_benchmark_json, why) ||
+        !save_plots(&made->plots, folder, why) || !save_page(made, 1, folder, why)) {
         return false;
     }
-    doc_heading(&doc, "Report: %s/" REPORT_FILE, given->run->folder);
-    if (drawn->lacks_gnuplot) {
-        doc_line(&doc, "%s", drawn->why.text);
+    printf("\nReport: %s/" REPORT_FILE "\n", given->run->folder);
+    if (made->plots.lacks_gnuplot) {
+        printf("  %s\n", made->plots.why.text);
     }
-    if (drawn->has_failed) {
-        return problem_set(why, "%s", drawn->why.text);
+    if (made->plots.has_failed) {
+        return problem_set(why, "%s", made->plots.why.text);
     }
-    return !run_has_failure(given->run) || problem_set(why, "%s has cells that failed", given->run->folder);
+    return !run_has_failure(given->run) ||
+           problem_set(why, "%s has measurements that failed", given->run->folder);
 }
 
-static exit_status report(const invocation *call, problem *why) {
-    advice *const each = NEW_ARRAY(advice, call->run_count);
-    gallery *const galleries = NEW_ARRAY(gallery, call->run_count);
+/* NULL if there is to be no page but each run's own. */
+static const char *shared_folder(const invocation *call) {
+    const char *folder = call->run_count > 1 ? call->folders[0] : NULL;
+    for (size_t index = 0; index < call->option_count; ++index) {
+        folder = call->options[index].key == 'o' ? call->options[index].text : folder;
+    }
+    return folder;
+}
+
+static bool report_together(const run_report *reports, size_t count, const char *folder, problem *why) {
+    if (count > 1) {
+        print_runs(stdout, reports[0].given, count);
+    }
+    mkdir(folder, 0777);
+    if (!save_page(reports, count, folder, why)) {
+        return false;
+    }
+    printf("\nReport of all runs: %s/" REPORT_FILE "\n", folder);
+    return true;
+}
+
+static bool report_runs(const invocation *call, const advice *each, problem *why) {
+    run_report *const reports = NEW_ARRAY(run_report, call->run_count);
     bool good = true;
     for (size_t index = 0; index < call->run_count; ++index) {
-        each[index] = advise_by_default(&call->runs[index]);
-        good = report_run(&each[index], &galleries[index], call->folders[index], why) && good;
+        fputs(index > 0 ? "\n" : "", stdout);
+        good = report_run(&reports[index], &each[index], call->folders[index], why) && good;
     }
-    if (call->run_count > 1 || call->option_count > 0) {
-        const char *const folder =
-            call->option_count > 0 ? call->options[call->option_count - 1].text : call->folders[0];
-        document doc = {.out = stdout};
-        describe_machines(&doc, each, call->run_count);
-        mkdir(folder, 0777);
-        if (save_html(each, galleries, call->run_count, folder, why)) {
-            doc_heading(&doc, "Report of all runs: %s/" REPORT_FILE, folder);
-        } else {
-            good = false;
-        }
+    if (shared_folder(call) != NULL) {
+        good = report_together(reports, call->run_count, shared_folder(call), why) && good;
     }
     for (size_t index = 0; index < call->run_count; ++index) {
-        gallery_free(&galleries[index]);
+        gallery_free(&reports[index].plots);
+        curves_free(&reports[index].curves);
+    }
+    free(reports);
+    return good;
+}
+
+/* The options are checked against every run before any file is written. */
+static exit_status report(const invocation *call, problem *why) {
+    advice *const each = NEW_ARRAY(advice, call->run_count);
+    size_t count = 0;
+    while (count < call->run_count && advise_as_asked(&each[count], call, &call->runs[count], why)) {
+        ++count;
+    }
+    exit_status status = STATUS_BAD_INPUT;
+    if (count == call->run_count) {
+        status = report_runs(call, each, why) ? STATUS_DONE : STATUS_FAILED;
+    } else if (call->run_count > 1) {
+        problem_set(why, "%s: %s", call->runs[count].folder, why->text);
+    }
+    for (size_t index = 0; index < count; ++index) {
         advice_free(&each[index]);
     }
-    free(galleries);
     free(each);
-    return good ? STATUS_DONE : STATUS_FAILED;
+    return status;
 }
 
 exit_status command_report(int argc, char **argv) {
     static const struct argp_option options[] = {
+        TODAY_OPTION,
+        BUDGET_OPTION,
         {"out", 'o', "DIR", 0,
          "Where the " REPORT_FILE " of all runs goes. The default is the first run's folder", 0},
         {0},
@@ -108,21 +146,13 @@ exit_status command_report(int argc, char **argv) {
                                  "DIR...",
                                  "Make summary.csv, benchmark.json, the plots and " REPORT_FILE
                                  " again from each run's raw samples. "
-                                 "Several runs are also shown side by side, and never pooled.\v"
+                                 "Several runs are also shown side by side; their samples are never mixed.\v"
                                  "Examples:\n"
                                  "  poolbench report results/mine\n"
+                                 "  poolbench report results/mine --today ccarray:glibc --budget 4ms\n"
                                  "  poolbench report results/desktop results/phone --out results/both",
                                  1,
                                  SIZE_MAX,
                                  report};
     return command_run(&self, argc, argv);
-}
-
-exit_status report_finished_sweep(const char *folder) {
-    char name[] = "poolbench report";
-    char end_of_options[] = "--";
-    char *arguments[] = {name, end_of_options, text_format("%s", folder), NULL};
-    const exit_status status = command_report(3, arguments);
-    free(arguments[2]);
-    return status;
 }

@@ -2,7 +2,7 @@
  * run and the measuring in another. */
 #include "harness/cli/arguments.h"
 #include "harness/cli/result_commands.h"
-#include "harness/report/document.h"
+#include "harness/report/text.h"
 #include "harness/report/units.h"
 #include "harness/stats/ranking.h"
 #include "workloads/input_limits.h"

@@ -1,260 +1,238 @@
 #include "harness/report/advice_text.h"
 
-static const char *const effort_phrases[EFFORT_COUNT] = {
-    "the allocator alone", "one line of your base class", "the pool file",
-    "the base class",      "who allocates objects",       "your program"};
-
-static void ranking_row(document *doc, const advice *given, setup which, figure ratio) {
-    const metric_id shown[] = {METRIC_FRAME, METRIC_DRAIN, METRIC_MEMORY};
-    doc_cell(doc, "%s", given->run->backends[which.backend].name);
-    doc_cell(doc, "%s", given->run->allocators[which.allocator]);
-    doc_figure(doc, ratio, UNIT_RATIO);
-    for (size_t index = 0; index < sizeof shown / sizeof *shown; ++index) {
-        doc_figure(doc, (figure){mix_level(&given->mix, which, shown[index]), NAN, NAN},
-                   metrics[shown[index]].unit);
-    }
-}
+#include "harness/report/answer.h"
+#include "harness/report/case_text.h"
+#include "harness/report/curve_text.h"
 
 label show_exclusion(const advice *given, size_t setup_number) {
     const run_data *const run = given->run;
-    const exclusion why = given->exclusions[setup_number];
-    label shown = {"you cannot ship its allocator"};
-    if (why.kind == EXCLUDED_NO_RESULT) {
-        snprintf(shown.text, sizeof shown.text, "%s on %s",
-                 outcome_names[run_cell_at(run, why.case_index, run_setup(run, setup_number))->outcome],
-                 run->cases[why.case_index].label);
-    } else if (why.kind == EXCLUDED_MEMORY) {
-        snprintf(shown.text, sizeof shown.text, "past the memory cap: %s on %s",
-                 show_value(why.bytes, UNIT_BYTES).text, run->cases[why.case_index].label);
+    const exclusion *const why = &given->exclusions[setup_number];
+    if (why->kind == EXCLUDED_ALLOCATOR) {
+        return label_format("you cannot ship its allocator");
     }
-    return shown;
+    const char *const place = run->cases[why->case_index].label;
+    if (why->kind == EXCLUDED_MEMORY) {
+        return label_format("past the memory cap: %s on %s", show_value(why->bytes, UNIT_BYTES).text, place);
+    }
+    const run_cell *const cell = run_cell_at(run, why->case_index, run_setup(run, setup_number));
+    return label_format("%s on %s", outcome_names[cell->outcome], place);
 }
 
-static void describe_exclusions(document *doc, const advice *given) {
-    doc_columns(doc, "not ranked", "why", NULL);
-    for (size_t number = 0; number < run_setup_count(given->run); ++number) {
-        if (given->exclusions[number].kind != EXCLUDED_NOT) {
-            doc_cell(doc, "%s", show_setup(given->run, run_setup(given->run, number)).text);
-            doc_cell(doc, "%s", show_exclusion(given, number).text);
-        }
-    }
-    doc_table_end(doc);
-}
-
-static void describe_weights(document *doc, const advice *given) {
-    text_buffer list;
-    text_buffer_open(&list);
-    for (size_t index = 0; index < given->mix.count; ++index) {
-        const weighted_case item = given->mix.cases[index];
-        fprintf(list.stream, "%s%s", index > 0 ? ", " : "", given->run->cases[item.index].label);
-        if (item.weight != 1) {
-            fprintf(list.stream, " (weight %.3g)", item.weight);
-        }
-    }
-    fclose(list.stream);
-    doc_line(doc, "Counted: %s.", list.text);
-    free(list.text);
-    doc_line(
-        doc, "%s",
-        given->counts_plain_objects
-            ? "None of these has finalizers, though every object of a C++ engine has one."
-            : "By default, workloads without finalizers and points swept around a workload weigh nothing.");
-}
-
-void describe_ranking(document *doc, const advice *given, detail level) {
+static void describe_basis(document *doc, const advice *given) {
     const run_data *const run = given->run;
-    if (given->verdict == VERDICT_NONE) {
+    label text =
+        label_format("%s", run->plan.of_programs
+                               ? "Frame time is the whole frame of your own program."
+                               : "Object time is the part of a frame that makes, uses and frees objects. "
+                                 "Drawing and game logic are not in it, so a game gains less than its "
+                                 "ratios suggest.");
+    label_append(&text, " A usual frame is the mean frame");
+    if (given->winner.frame.case_index == RUN_NONE && given->mix.count > 1) {
+        label_append(&text, ", here as a geometric mean over the %zu workloads that count", given->mix.count);
+    } else if (given->counts_points) {
+        label_append(&text, ", here at the point of the varied keys that saves most");
+    }
+    doc_topic(doc, "Time", "%s.", text.text);
+}
+
+static void describe_rule(document *doc, const advice *given) {
+    const run_data *const run = given->run;
+    const unit in = metrics[given->metric].unit;
+    label text = label_format("A change is worth making if it saves %s of %s in a workload that counts",
+                              show_threshold(given).text,
+                              given->goal == GOAL_TAIL     ? "the slowest frame"
+                              : given->goal == GOAL_MEMORY ? "memory"
+                                                           : "a usual frame");
+    if (given->goal == GOAL_FRAME) {
+        label_append(&text, ", or if it cuts a slowest frame by %.0f%% and by at least %s",
+                     LEAST_SPIKE_OWN_SHARE * 100,
+                     show_value(LEAST_SPIKE_BUDGET_SHARE * given->budget_ns, UNIT_NS).text);
+    }
+    label_append(&text, ".");
+    if (has_rival(given) && given->best.saving.value > 0) {
+        label_append(&text, " Here the %ssaving%s is %s%s", given->mix.count > 1 ? "greatest " : "",
+                     given->goal == GOAL_FRAME ? " in a usual frame" : "",
+                     show_gain(given->best, in).size.text, show_place(run, given->best).text);
+        if (given->goal != GOAL_MEMORY) {
+            label_append(&text, ", or %s of the budget",
+                         show_share(given->best.saving.value / given->budget_ns).text);
+        }
+        label_append(&text, ".");
+    }
+    if (given->verdict == VERDICT_CHANGE && given->cuts_spike && given->goal == GOAL_FRAME) {
+        label_append(&text, " %s",
+                     given->saves_enough ? "The slowest frame is a reason to change as well."
+                                         : "The reason to change is the slowest frame.");
+    }
+    doc_topic(doc, "Threshold", "%s", text.text);
+}
+
+/* Cases that do not count may save more than any that does. */
+static void describe_greatest_saving(document *doc, const advice *given) {
+    const gain *greatest = NULL;
+    for (size_t index = 0; index < given->run->case_count; ++index) {
+        const gain *const frame = &given->cases[index].frame;
+        if (frame->saving.value > (greatest != NULL ? greatest->saving.value : 0)) {
+            greatest = frame;
+        }
+    }
+    if (greatest != NULL && given->goal == GOAL_FRAME &&
+        given->cases[greatest->case_index].role != CASE_COUNTED) {
+        doc_topic(doc, "Other cases",
+                  "Over all %zu cases, also those that do not count, the greatest saving is %s%s.",
+                  given->run->case_count, show_gain(*greatest, UNIT_NS).size.text,
+                  show_place(given->run, *greatest).text);
+    }
+}
+
+static void describe_late_frames(document *doc, const advice *given) {
+    size_t worst = RUN_NONE;
+    size_t late_cases = 0;
+    double most = 0;
+    for (size_t index = 0; index < given->mix.count; ++index) {
+        const case_finding *const found = &given->cases[given->mix.cases[index].index];
+        const double late = fmax(found->today_late.late, found->winner_late.late);
+        late_cases += late > 0;
+        if (late > most) {
+            most = late;
+            worst = given->mix.cases[index].index;
+        }
+    }
+    const run_data *const run = given->run;
+    const phrase budget = show_value(given->budget_ns, UNIT_NS);
+    if (worst == RUN_NONE) {
+        doc_topic(doc, "Budget",
+                  "In a typical round, no frame's %s is over the budget of %s. Set your own with --budget.",
+                  run->plan.of_programs ? "time" : "object time", budget.text);
         return;
     }
-    if (given->mix.count == 1) {
-        doc_heading(doc, "Ranking by %s on %s", metrics[given->metric].title,
-                    run->cases[given->mix.cases[0].index].label);
-    } else {
-        doc_heading(doc, "Ranking by %s: geometric mean of %zu cases", metrics[given->metric].title,
-                    given->mix.count);
+    label text = label_format("Frames over the budget of %s%s: %s today", budget.text,
+                              show_place(run, (gain){.case_index = worst}).text,
+                              show_late_frames(given->cases[worst].today_late).text);
+    if (has_rival(given)) {
+        label_append(&text, ", and %s with %s", show_late_frames(given->cases[worst].winner_late).text,
+                     show_setup(run, given->winner.place->setup).text);
     }
-    doc_columns(doc, "#", "backend", "allocator", "to the best (95%)", "frame", "drain", "peak memory", "",
-                NULL);
-    for (size_t place = 0; place < given->ranking.count; ++place) {
-        const ranked_setup *const entry = &given->ranking.places[place];
-        const bool is_today = setup_equals(entry->setup, given->today);
-        const bool is_tie = place > 0 && entry->tied && figure_has_interval(entry->ratio);
-        doc_number(doc, (double)place, "%zu", place + 1);
-        ranking_row(doc, given, entry->setup, entry->ratio);
-        doc_cell(doc, "%s%s%s", is_tie ? "tied" : "", is_tie && is_today ? ", " : "",
-                 !is_today                ? ""
-                 : given->today_stands_in ? "baseline"
-                                          : "today");
+    if (late_cases > 1) {
+        label_append(&text, ". %zu of the %zu cases that count have such frames", late_cases,
+                     given->mix.count);
     }
-    if (mix_gap(&given->mix, run->floor) == RUN_NONE) {
-        doc_cell(doc, "-");
-        ranking_row(doc, given, run->floor,
-                    mix_ratio(&given->mix, run->floor, given->winner.place->setup, given->metric));
-        doc_cell(doc, "no pool at all: an estimate");
-    }
-    doc_table_end(doc);
-    if (level == DETAIL_FULL) {
-        describe_exclusions(doc, given);
-        describe_weights(doc, given);
-    }
+    doc_topic(doc, "Budget", "%s.", text.text);
 }
 
-static void describe_verdict(document *doc, const advice *given) {
-    const label winner = show_setup(given->run, given->winner.place->setup);
-    const label today = show_setup(given->run, given->today);
-    if (given->verdict == VERDICT_CHANGE) {
-        doc_notice(doc, "Take %s.", winner.text);
-    } else if (given->verdict == VERDICT_TOO_SMALL) {
-        doc_notice(
-            doc, "%s wins, but at this load the saving is too small to be worth a change: under %s.",
-            winner.text,
-            show_value(given->least_saving, (given->goal == GOAL_MEMORY ? UNIT_BYTES : UNIT_MICROSECONDS))
-                .text);
-    } else if (given->verdict == VERDICT_UNSURE) {
-        doc_notice(doc, "%s leads, but with no interval that may be chance. Measure more rounds.",
-                   winner.text);
-    } else if (setup_equals(given->winner.place->setup, given->today)) {
-        doc_notice(doc, "Keep %s: nothing measured beats it.", today.text);
-    } else {
-        doc_notice(doc, "Keep %s: it is tied with the leader, %s, so no change is shown to be worth making.",
-                   today.text, winner.text);
-    }
-    const choice *const cheaper = &given->cheapest_tie;
-    if ((given->verdict == VERDICT_CHANGE || given->verdict == VERDICT_TOO_SMALL) && cheaper->place != NULL) {
-        doc_notice(doc, "%s is tied with it and costs less: %s better than today, at %s the memory.",
-                   show_setup(given->run, cheaper->place->setup).text,
-                   show_figure(cheaper->by_goal.speedup, UNIT_RATIO).text,
-                   show_value(gain_price(cheaper->memory).value, UNIT_RATIO).text);
-    }
-    if (given->today_stands_in) {
-        doc_line(doc,
-                 "There is no result for " USUAL_BACKEND " on " USUAL_ALLOCATOR ", so the baseline is %s. "
-                 "Name yours with recommend --today.",
-                 today.text);
-    }
-}
-
-static void describe_ties(document *doc, const advice *given) {
-    text_buffer list;
-    text_buffer_open(&list);
-    const char *separator = "";
-    for (size_t place = 1; place < given->ranking.count; ++place) {
-        if (given->ranking.places[place].tied) {
-            fprintf(list.stream, "%s%s", separator,
-                    show_setup(given->run, given->ranking.places[place].setup).text);
-            separator = ", ";
-        }
-    }
-    fclose(list.stream);
-    if (list.length > 0 && !isnan(given->noise)) {
-        doc_line(doc, "Tied with the leader (within %.0f%%, or not separable): %s.", TIE_MARGIN * 100,
-                 list.text);
-    }
-    free(list.text);
-}
-
-static void describe_gain(document *doc, const advice *given) {
+static void describe_price(document *doc, const advice *given) {
     const run_data *const run = given->run;
-    const choice *const winner = &given->winner;
-    const setup best = winner->place->setup;
-    const unit in = (given->goal == GOAL_MEMORY ? UNIT_BYTES : UNIT_MICROSECONDS);
-    doc_line(doc, "Against %s, %s is %s better in %s.", show_setup(run, given->today).text,
-             show_setup(run, best).text, show_figure(winner->by_goal.speedup, UNIT_RATIO).text,
-             metrics[given->metric].title);
-    if (given->metric != METRIC_FRAME) {
-        doc_line(doc, "That is a saving of %s.", show_figure(winner->by_goal.saving, in).text);
+    const setup best = given->winner.place->setup;
+    label memory = label_format("%s %s.", show_setup(run, best).text,
+                                show_memory_change(given, given->winner.memory).text);
+    if (gain_price(given->highest_price).value >
+        (1 + TIE_MARGIN) * fmax(1, gain_price(given->winner.memory).value)) {
+        label_append(&memory, " At worst it %s.", show_memory_change(given, given->highest_price).text);
     }
-    doc_line(doc, "It saves %s of a 16.7 ms frame, or %.1f%%.",
-             show_figure(winner->frame.saving, UNIT_MICROSECONDS).text,
-             winner->frame.saving.value / USUAL_BUDGET_NS * 100);
-    doc_line(doc, "Memory price: %s the peak, or %+.1f MB.",
-             show_figure(gain_price(winner->memory), UNIT_RATIO).text,
-             -winner->memory.saving.value / MEGABYTE);
-    if (given->mix.count > 1) {
-        doc_line(doc,
-                 "Those are means. The greatest saving is %s, on %s; the highest memory price %s, on %s.",
-                 show_value(given->best.saving.value, in).text, run->cases[given->best.case_index].label,
-                 show_value(gain_price(given->highest_price).value, UNIT_RATIO).text,
-                 run->cases[given->highest_price.case_index].label);
+    doc_topic(doc, "Memory", "%s This is %s.", memory.text,
+              given->memory_metric == METRIC_MEMORY ? "the peak of the whole process"
+                                                    : "the memory that the workload adds to the process");
+    if (given->verdict != VERDICT_CHANGE) {
+        doc_topic(doc, "Work", "To take it, you would %s.", show_steps(given, best).text);
     }
-    doc_line(doc, "What you must change: %s.", effort_phrases[advice_effort(given, best)]);
+    if (run->plan.of_programs) {
+        return;
+    }
     if (given->changes_order) {
-        doc_line(doc, "Finalizer order changes from \"%s\" to \"%s\".",
-                 run->backends[given->today.backend].drain_order, run->backends[best.backend].drain_order);
+        doc_topic(doc, "Order",
+                  "A drain will destroy objects in another order. Today it is \"%s\". It becomes \"%s\".",
+                  run->backends[given->today.backend].drain_order, run->backends[best.backend].drain_order);
     } else {
-        doc_line(doc, "Finalizer order stays the same.");
+        doc_topic(doc, "Order", "A drain destroys objects in the same order as today.");
+    }
+}
+
+static void describe_alternatives(document *doc, const advice *given) {
+    const run_data *const run = given->run;
+    const choice *const cheaper = &given->cheapest_tie;
+    if (given->verdict == VERDICT_CHANGE && cheaper->place != NULL &&
+        !setup_equals(cheaper->place->setup, given->today)) {
+        doc_topic(doc, "Tie",
+                  "%s is tied with it, and takes less work or less memory: %s. It saves %s in a usual frame.",
+                  show_setup(run, cheaper->place->setup).text, show_steps(given, cheaper->place->setup).text,
+                  show_gain(cheaper->frame, UNIT_NS).saving.text);
+    }
+    if (given->winner.place != given->ranking.places) {
+        const label leader = show_setup(run, given->ranking.places[0].setup);
+        if (given->leader_worsens_spike) {
+            const shown_gain spike = show_gain(given->worsened_spike, UNIT_NS);
+            doc_topic(doc, "Leader",
+                      "%s leads the ranking, but it makes the slowest frame%s longer: from %s to %s.",
+                      leader.text, show_place(run, given->worsened_spike).text, spike.today.text,
+                      spike.other.text);
+        } else {
+            doc_topic(doc, "Leader",
+                      "%s leads the ranking, but its own gain is not shown to be worth a change.",
+                      leader.text);
+        }
     }
 }
 
 static void describe_efforts(document *doc, const advice *given) {
-    doc_heading(doc, "The best at each level of effort, against %s",
-                show_setup(given->run, given->today).text);
-    doc_columns(doc, "if you can change", "take", "better by", "saves a frame", "peak memory", "", NULL);
+    const run_data *const run = given->run;
+    const ranked_setup *before = NULL;
     for (effort level = EFFORT_ALLOCATOR; level < EFFORT_COUNT; ++level) {
         const choice *const best = &given->by_effort[level];
-        if (best->place != NULL) {
-            const bool is_winner = best->place == given->winner.place;
-            doc_number(doc, level, "%s", effort_phrases[level]);
-            doc_cell(doc, "%s", show_setup(given->run, best->place->setup).text);
-            doc_figure(doc, best->by_goal.speedup, UNIT_RATIO);
-            doc_figure(doc, best->frame.saving, UNIT_MICROSECONDS);
-            doc_figure(doc, (figure){gain_price(best->memory).value, NAN, NAN}, UNIT_RATIO);
-            doc_cell(doc, "%s", is_winner ? "the leader" : best->place->tied ? "tied with the leader" : "");
+        if (best->place == NULL || best->place == before || setup_equals(best->place->setup, given->today)) {
+            continue;
         }
+        if (before == NULL) {
+            doc_heading(doc, "The best setup for each amount of work");
+            doc_note(doc,
+                     "Savings are against %s, with their 95%% intervals in brackets. A step that gains "
+                     "nothing over "
+                     "a smaller one is left out.",
+                     show_setup(run, given->today).text);
+            doc_columns(doc, "take", "if you", "saves in a usual frame", "saves in the slowest frame",
+                        "memory against today's", NULL);
+        }
+        doc_cell(doc, "%s", show_setup(run, best->place->setup).text);
+        doc_cell(doc, "%s", effort_step(advice_effort(given, best->place->setup)));
+        doc_number(doc, best->frame.saving.value, "%s", show_gain(best->frame, UNIT_NS).saving.text);
+        doc_number(doc, best->slowest.saving.value, "%s%s", show_gain(best->slowest, UNIT_NS).saving.text,
+                   show_place(run, best->slowest).text);
+        doc_value(doc, gain_price(best->memory).value, UNIT_RATIO);
+        before = best->place;
     }
     doc_table_end(doc);
 }
 
-static void describe_losses(document *doc, const advice *given) {
-    doc_heading(doc, "Where %s loses", show_setup(given->run, given->winner.place->setup).text);
-    if (given->loss_count == 0) {
-        doc_line(doc, "Nowhere that this run can show.");
+static void describe_limits(document *doc, const advice *given) {
+    const run_data *const run = given->run;
+    label text =
+        label_format("All this holds for %s, so measure again on what you ship on.", show_machine(run).text);
+    if (given->counts_trace) {
+        label_append(&text, " A trace only predicts what your game will save.");
     }
-    doc_columns(doc, "workload", "to", "by", NULL);
-    for (size_t index = 0; index < given->loss_count; ++index) {
-        doc_cell(doc, "%s", given->run->cases[given->losses[index].case_index].label);
-        doc_cell(doc, "%s", show_setup(given->run, given->losses[index].to).text);
-        doc_figure(doc, given->losses[index].ratio, UNIT_RATIO);
+    if (!run->plan.of_programs) {
+        label_append(&text, " For your game's true figures, measure it with sweep --program.");
     }
-    doc_table_end(doc);
+    doc_topic(doc, "Limits", "%s", text.text);
 }
 
-void describe_advice(document *doc, const advice *given, detail level) {
-    doc_heading(doc, "Recommendation");
-    describe_shortfall(doc, given->run);
+void describe_reasons(document *doc, const advice *given, const curve_list *curves, detail level) {
     if (given->verdict == VERDICT_NONE) {
-        doc_notice(doc, "There is none: %s.",
-                   given->mix.count == 0 ? "no workload with weight has been measured on every setup"
-                                         : "every setup is ruled out");
-        describe_exclusions(doc, given);
         return;
     }
-    describe_verdict(doc, given);
-    if (given->verdict != VERDICT_KEEP && !setup_equals(given->winner.place->setup, given->today)) {
-        describe_gain(doc, given);
+    doc_section(doc, "reasons", "Why, and what it costs");
+    describe_basis(doc, given);
+    describe_rule(doc, given);
+    if (has_rival(given)) {
+        describe_greatest_saving(doc, given);
+        describe_break_evens(doc, given, curves);
     }
-    describe_ties(doc, given);
-    if (level == DETAIL_SHORT && given->loss_count > 0) {
-        doc_line(doc, "The leader loses in %zu of %zu cases; poolbench recommend lists them.",
-                 given->loss_count, given->run->case_count);
+    describe_late_frames(doc, given);
+    if (has_rival(given)) {
+        describe_price(doc, given);
     }
-    if (given->is_noisy) {
-        doc_notice(
-            doc,
-            "This run is noisy: a typical interval on one workload reaches %.0f%% each way. Close other "
-            "programs, or halve that with --rounds %zu.",
-            given->noise * 100, given->run->rounds * 3);
-    }
-    doc_line(doc, "This holds for %s. Measure again on what you ship on.", show_machine(given->run).text);
-    if (level == DETAIL_FULL) {
+    describe_alternatives(doc, given);
+    describe_limits(doc, given);
+    if (level == DETAIL_FULL && !given->run->plan.of_programs && given->verdict != VERDICT_KEEP) {
         describe_efforts(doc, given);
-        describe_losses(doc, given);
     }
-}
-
-void print_advice(FILE *out, const advice *given) {
-    document doc = {.out = out};
-    describe_advice(&doc, given, DETAIL_FULL);
-    describe_ranking(&doc, given, DETAIL_FULL);
-    describe_lost_cells(&doc, given->run);
 }

@@ -1,15 +1,12 @@
-/* The ranking and the recommendation in words. */
+/* The reasons for the advice, and what it costs. */
 #ifndef HARNESS_REPORT_ADVICE_TEXT_H
 #define HARNESS_REPORT_ADVICE_TEXT_H
 
-#include "harness/report/describe.h"
-#include "harness/stats/advice.h"
+#include "harness/report/words.h"
+#include "harness/stats/curves.h"
 
-typedef enum detail { DETAIL_SHORT, DETAIL_FULL } detail;
-
-void describe_ranking(document *doc, const advice *given, detail level);
-void describe_advice(document *doc, const advice *given, detail level);
-void print_advice(FILE *out, const advice *given);
+/* Nothing with VERDICT_NONE. */
+void describe_reasons(document *doc, const advice *given, const curve_list *curves, detail level);
 /* Why a setup is not ranked. */
 label show_exclusion(const advice *given, size_t setup_number);
 

@@ -3,17 +3,18 @@
 #include <math.h>
 #include <string.h>
 
-/* Okabe and Ito's colour-blind-safe palette. */
+/* From the colour-blind-safe palettes of Okabe and Ito, and of Paul Tol. */
 static const struct {
     const char *backend;
     uint32_t colour;
 } kept[] = {
-    {"ccarray", 0xCC79A7}, {"vector", 0xD55E00}, {"vector_keep", 0xE69F00}, {"intrusive", 0x56B4E9},
-    {"arena", 0x009E73},   {"slab", 0x0072B2},   {RUN_FLOOR, 0x999999},
+    {"ccarray", 0xCC79A7},     {"vector", 0xD55E00},   {"vector_keep", 0xE69F00},
+    {"intrusive", 0x56B4E9},   {"arena", 0x009E73},    {"slab", 0x0072B2},
+    {"vector_heap", 0x882255}, {"freelist", 0x999933}, {RUN_FLOOR, 0x999999},
 };
 
-/* For users' backends, in turn: the rest of that palette, then some of Paul Tol's. */
-static const uint32_t spare[] = {0x111111, 0xF0E442, 0x882255, 0x999933, 0x332288};
+/* For users' backends and programs, in turn. */
+static const uint32_t spare[] = {0x44AA99, 0xAA4499, 0x6699CC, 0xCC6677, 0x117733, 0xDDCC77};
 
 static uint32_t kept_colour(const char *backend) {
     for (size_t index = 0; index < sizeof kept / sizeof *kept; ++index) {

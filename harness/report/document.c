@@ -1,11 +1,13 @@
 #include "harness/report/document.h"
 
-#include "workloads/support/problem.h"
-
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+
+/* A table larger than this scrolls in a box of its own, even on a wide screen. */
+enum { MOST_PLAIN_COLUMNS = 10, MOST_PLAIN_ROWS = 32 };
 
 /* Sets `text` from the variadic arguments that follow `format`. */
 #define FORMAT_INTO(text, format)                                                                            \
@@ -17,39 +19,33 @@
         (text) = or_exit(length >= 0 ? (text) : NULL);                                                       \
     } while (0)
 
-void text_buffer_open(text_buffer *buffer) {
-    buffer->stream = or_exit(open_memstream(&buffer->text, &buffer->length));
-}
-
-void write_html_text(FILE *out, const char *text) {
-    for (; *text != '\0'; ++text) {
-        if (strchr("&<>\"", *text) != NULL) {
-            fprintf(out, "&#%d;", *text);
-        } else {
-            fputc(*text, out);
+/* Breaks lines between words on a terminal. In a file or a pipe, a paragraph stays one line. */
+static void write_wrapped(FILE *out, const char *indent, char *text) {
+    struct winsize size;
+    const size_t width =
+        ioctl(fileno(out), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : SIZE_MAX;
+    size_t used = 0;
+    for (const char *word = strsep(&text, " "); word != NULL; word = strsep(&text, " ")) {
+        if (used > 0 && used + 1 + count_characters(word) >= width) {
+            fputc('\n', out);
+            used = 0;
         }
+        const char *const before = used == 0 ? indent : " ";
+        fprintf(out, "%s%s", before, word);
+        used += strlen(before) + count_characters(word);
     }
-}
-
-void write_csv_text(FILE *out, const char *text) {
-    const char *const quote = strpbrk(text, ",\"") != NULL ? "\"" : "";
-    const char first = text[strspn(text, " ")];
-    fprintf(out, "%s%s", quote, first != '\0' && strchr("=+-@", first) != NULL ? "'" : "");
-    for (; *text != '\0'; ++text) {
-        if (*text == '"') {
-            fputc('"', out);
-        }
-        fputc(*text, out);
-    }
-    fprintf(out, "%s,", quote);
+    fputc('\n', out);
 }
 
 void doc_block(document *doc, block_kind kind, const char *format, ...) {
     static const struct {
-        const char *before, *tag, *attributes;
-    } styles[] = {[BLOCK_HEADING] = {"\n", "h2", ""},
+        const char *indent, *tag, *attributes;
+    } styles[] = {[BLOCK_TITLE] = {"", "h1", ""},
+                  [BLOCK_HEADING] = {"", "h3", ""},
                   [BLOCK_LINE] = {"  ", "p", ""},
+                  [BLOCK_ANSWER] = {"", "p", ""},
                   [BLOCK_NOTICE] = {"  ", "p", " class=\"notice\""},
+                  [BLOCK_NOTE] = {"  ", "p", " class=\"note\""},
                   [BLOCK_CODE] = {"    ", "pre", ""}};
     char *text = NULL;
     FORMAT_INTO(text, format);
@@ -58,9 +54,56 @@ void doc_block(document *doc, block_kind kind, const char *format, ...) {
         write_html_text(doc->out, text);
         fprintf(doc->out, "</%s>\n", styles[kind].tag);
     } else {
-        fprintf(doc->out, "%s%s\n", styles[kind].before, text);
+        fputs(kind == BLOCK_TITLE || kind == BLOCK_HEADING || kind == BLOCK_NOTICE ? "\n" : "", doc->out);
+        write_wrapped(doc->out, styles[kind].indent, text);
     }
     free(text);
+}
+
+void doc_topic(document *doc, const char *subject, const char *format, ...) {
+    char *text = NULL;
+    FORMAT_INTO(text, format);
+    if (doc->is_html) {
+        fputs("<p class=\"topic\"><strong>", doc->out);
+        write_html_text(doc->out, subject);
+        fputs("</strong> ", doc->out);
+        write_html_text(doc->out, text);
+        fputs("</p>\n", doc->out);
+    } else {
+        doc_line(doc, "%s: %s", subject, text);
+    }
+    free(text);
+}
+
+void doc_section(document *doc, const char *id, const char *title) {
+    if (!doc->is_html) {
+        doc_heading(doc, "%s", title);
+        return;
+    }
+    fprintf(doc->out, "<h2 id=\"%s%s\">", doc->id_prefix, id);
+    write_html_text(doc->out, title);
+    fprintf(doc->out, " <a href=\"#%scontents\">Contents</a></h2>\n", doc->id_prefix);
+    fprintf(doc->contents, "<li><a href=\"#%s%s\">", doc->id_prefix, id);
+    write_html_text(doc->contents, title);
+    fputs("</a>\n", doc->contents);
+}
+
+void doc_fold(document *doc, size_t number, bool is_open, const char *title) {
+    if (!doc->is_html) {
+        doc_heading(doc, "%s", title);
+        return;
+    }
+    fputs(is_open ? "<details open" : "<details", doc->out);
+    if (number != FOLD_WITHOUT_NUMBER) {
+        fprintf(doc->out, " id=\"%scase-%zu\"", doc->id_prefix, number);
+    }
+    fputs("><summary>", doc->out);
+    write_html_text(doc->out, title);
+    fputs("</summary>\n", doc->out);
+}
+
+void doc_fold_end(document *doc) {
+    fputs(doc->is_html ? "</details>\n" : "", doc->out);
 }
 
 static table_cell *add_cell(document *doc, double order) {
@@ -68,7 +111,7 @@ static table_cell *add_cell(document *doc, double order) {
         doc->capacity = 2 * doc->capacity + 64;
         doc->cells = or_exit(realloc(doc->cells, doc->capacity * sizeof *doc->cells));
     }
-    doc->cells[doc->cell_count] = (table_cell){NULL, order, 0};
+    doc->cells[doc->cell_count] = (table_cell){.order = order};
     return &doc->cells[doc->cell_count++];
 }
 
@@ -102,18 +145,14 @@ void doc_fill(document *doc, uint32_t colour) {
     doc->cells[doc->cell_count - 1].fill = colour;
 }
 
-static size_t characters(const char *text) {
-    size_t count = 0;
-    for (; *text != '\0'; ++text) {
-        count += ((unsigned char)*text & 0xC0) != 0x80;
-    }
-    return count;
+void doc_link(document *doc, size_t fold_number) {
+    doc->cells[doc->cell_count - 1].target = fold_number + 1;
 }
 
 static void write_text_table(const document *doc) {
     size_t *const widths = or_exit(calloc(doc->columns, sizeof *widths));
     for (size_t index = 0; index < doc->cell_count; ++index) {
-        const size_t width = characters(doc->cells[index].text);
+        const size_t width = count_characters(doc->cells[index].text);
         size_t *const widest = &widths[index % doc->columns];
         *widest = width > *widest ? width : *widest;
     }
@@ -126,28 +165,37 @@ static void write_text_table(const document *doc) {
             fprintf(doc->out, "%*s%s", (int)owed, "", text);
             owed = 0;
         }
-        owed += widths[column] - characters(text) + 2;
+        owed += widths[column] - count_characters(text) + 2;
         fputs(column + 1 == doc->columns ? "\n" : "", doc->out);
     }
     free(widths);
 }
 
+static void write_html_cell(const document *doc, const table_cell *cell) {
+    if (isfinite(cell->order)) {
+        fprintf(doc->out, " data-n=%.4g", cell->order);
+    }
+    if (cell->fill != 0) {
+        fprintf(doc->out, " style=\"background:#%06x\"", (unsigned)cell->fill);
+    }
+    fputc('>', doc->out);
+    if (cell->target != 0) {
+        fprintf(doc->out, "<a href=\"#%scase-%zu\">", doc->id_prefix, cell->target - 1);
+    }
+    write_html_text(doc->out, cell->text);
+    fputs(cell->target != 0 ? "</a>" : "", doc->out);
+}
+
 /* End tags that HTML lets us leave out are left out: a full run has thousands of rows. */
 static void write_html_table(const document *doc) {
-    fputs("<div class=\"scroll\"><table><thead>", doc->out);
+    const bool is_large =
+        doc->columns > MOST_PLAIN_COLUMNS || doc->cell_count / doc->columns > MOST_PLAIN_ROWS;
+    fprintf(doc->out, "<div class=\"table%s\"><table><thead>", is_large ? " large" : "");
     for (size_t index = 0; index < doc->cell_count; ++index) {
-        const table_cell *const cell = &doc->cells[index];
         fputs(index == doc->columns ? "<tbody>" : "", doc->out);
         fputs(index % doc->columns == 0 ? "\n<tr>" : "", doc->out);
         fputs(index < doc->columns ? "<th tabindex=0" : "<td", doc->out);
-        if (isfinite(cell->order)) {
-            fprintf(doc->out, " data-n=%.4g", cell->order);
-        }
-        if (cell->fill != 0) {
-            fprintf(doc->out, " style=\"background:#%06x\"", (unsigned)cell->fill);
-        }
-        fputc('>', doc->out);
-        write_html_text(doc->out, cell->text);
+        write_html_cell(doc, &doc->cells[index]);
     }
     fputs("</table></div>\n", doc->out);
 }
@@ -160,5 +208,6 @@ void doc_table_end(document *doc) {
         free(doc->cells[index].text);
     }
     free(doc->cells);
-    *doc = (document){.out = doc->out, .is_html = doc->is_html};
+    doc->cells = NULL;
+    doc->cell_count = doc->capacity = doc->columns = 0;
 }

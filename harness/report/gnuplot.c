@@ -1,132 +1,71 @@
 #include "harness/report/gnuplot.h"
 
 #include "harness/home.h"
-#include "harness/report/colours.h"
+#include "harness/report/svg.h"
 
 #include <errno.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-typedef struct replacement {
-    const char *from, *to;
-} replacement;
+#define PLOT_SCRIPT "plot.gp"
 
-/* gnuplot takes quotes and backslashes in data as syntax, and lets some text into its SVG that XML reads
- * otherwise or forbids. These become signs that look like them. */
-static const replacement stand_ins[] = {
-    {"\"", "\u201D"},      {"\\", "\u2216"},      {"&", "\uFF06"}, {"]]>", "]]\uFF1E"},
-    {"\xEF\xBF\xBE", "?"}, {"\xEF\xBF\xBF", "?"}, {NULL, NULL},
-};
-
-/* Empty groups, defaults and indentation are much of gnuplot's SVG. */
-#define SVG_DEFAULTS " stroke-linecap=\"butt\" stroke-linejoin=\"miter\""
-#define SVG_FAMILY " font-family=\"sans-serif\""
-#define SVG_SIZE " font-size=\"12.00\""
-static const replacement padding[] = {
-    {"<g fill=\"none\" color=\"black\" stroke=\"currentColor\" stroke-width=\"1.00\"" SVG_DEFAULTS
-     ">\n</g>\n",
-     ""},
-    {SVG_DEFAULTS, ""},
-    {" color=\"black\"", ""},
-    {" stroke-width=\"1.00\"", ""},
-    {" class=\"gridline\"", ""},
-    {"<svg ", "<svg" SVG_FAMILY SVG_SIZE " "},
-    {SVG_FAMILY, ""},
-    {SVG_SIZE, ""},
-    {"\n\t\t", "\n"},
-    {"\n\t", "\n"},
-    {NULL, NULL},
-};
-
-static void write_replaced(FILE *out, const char *text, const replacement *list) {
-    while (*text != '\0') {
-        const replacement *found = list;
-        while (found->from != NULL &&
-               (*found->from != *text || strncmp(text, found->from, strlen(found->from)) != 0)) {
-            ++found;
-        }
-        if (found->from != NULL) {
-            fputs(found->to, out);
-            text += strlen(found->from);
-        } else {
-            fputc(*text++, out);
-        }
-    }
+/* A file without a name, which gnuplot inherits and opens anew by its number. */
+static FILE *scratch_file(void) {
+    return or_exit(fdopen(memfd_create("plot", 0), "w+"));
 }
 
-static void write_field(FILE *out, const char *text) {
-    fputc('\t', out);
-    write_replaced(out, text != NULL ? text : "", stand_ins);
+/* Both close the file. */
+static picture take_bytes(FILE *file) {
+    fseek(file, 0, SEEK_END);
+    const long size = ftell(file);
+    picture taken = {or_exit(calloc((size_t)(size > 0 ? size : 0) + 1, 1)), 0};
+    rewind(file);
+    taken.size = size > 0 ? fread(taken.bytes, 1, (size_t)size, file) : 0;
+    fclose(file);
+    return taken;
 }
 
-static void start_panel(plot *made) {
-    made->point_count = 0;
-    made->least_x = made->least_y = INFINITY;
-    made->greatest_x = made->greatest_y = -INFINITY;
+static picture take_svg(FILE *file) {
+    const picture whole = take_bytes(file);
+    picture trimmed = {NULL, 0};
+    FILE *const out = or_exit(open_memstream(&trimmed.bytes, &trimmed.size));
+    write_small_svg(out, whole.bytes);
+    fclose(out);
+    free(whole.bytes);
+    return trimmed;
 }
 
-void plot_open(plot *made, gallery *into) {
-    *made = (plot){.gallery = into};
-    text_buffer_open(&made->panels);
-    text_buffer_open(&made->points);
-    start_panel(made);
-}
-
-void plot_add(plot *made, plot_point point) {
-    if (!isfinite(point.y.value)) {
+void plot_add(plot *made, panel *part, const char *topic, size_t subject) {
+    FILE *const data = scratch_file();
+    const int height = panel_close(part, data);
+    if (height == 0) {
+        fclose(data);
         return;
     }
-    FILE *const out = made->points.stream;
-    const bool has_interval = isfinite(point.y.high);
-    const double low = has_interval ? point.y.low : point.y.value;
-    const double high = has_interval ? point.y.high : point.y.value;
-    fputs(made->point_count == 0 ? "\n\n" : point.backend != made->last_backend ? "\n" : "", out);
-    fprintf(out, "%.7g\t%.5g\t%.5g\t%.5g\t%u\t%.7g", point.x, point.y.value, low, high,
-            (unsigned)backend_colour(made->gallery->run, point.backend), point.tick_x);
-    write_field(out, point.tick);
-    write_field(out, point.label);
-    fputc('\n', out);
-    made->least_x = fmin(made->least_x, point.x);
-    made->greatest_x = fmax(made->greatest_x, point.x);
-    made->least_y = fmin(made->least_y, point.y.value);
-    made->greatest_y = fmax(made->greatest_y, fmin(high, 1.3 * point.y.value)); /* a wide interval runs off */
-    made->last_backend = point.backend;
-    ++made->point_count;
+    fflush(data);
+    made->data[made->count] = data;
+    made->panels[made->count++] = (drawn_panel){
+        .topic = topic,
+        .subject = subject,
+        .description = text_format("%s. %s", part->layout.title, part->layout.note),
+        .height = height,
+    };
 }
 
-void plot_end_panel(plot *made, const char *title, const char *x_title, const char *y_title) {
-    if (made->point_count > 0) {
-        FILE *const out = made->panels.stream;
-        fprintf(out, "%.7g\t%.7g\t%.5g\t%.5g", made->least_x, made->greatest_x, fmax(made->least_y, 1e-3),
-                fmax(made->greatest_y, 1e-3));
-        write_field(out, title);
-        write_field(out, x_title);
-        write_field(out, y_title);
-        fputc('\n', out);
-        ++made->panel_count;
-    }
-    start_panel(made);
-}
-
-/* A file without a name, which a child opens anew by its number as often as it likes. */
-static FILE *scratch_file(void) {
-    return or_exit(fdopen(memfd_create("plot", MFD_CLOEXEC), "w+"));
-}
-
-static void run_gnuplot(gallery *into, const char *script, FILE *data, FILE *svg) {
+static void run_gnuplot(gallery *into, FILE *input) {
     char *const folder = home_path("plots");
-    char *const file = text_format("%s.gp", script);
     char program[] = "gnuplot";
     char defaults_only[] = "-d";
-    char *const arguments[] = {program, defaults_only, file, NULL};
+    char script[] = PLOT_SCRIPT;
+    char *const arguments[] = {program, defaults_only, script, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addchdir_np(&actions, folder);
-    posix_spawn_file_actions_adddup2(&actions, fileno(data), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(svg), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO);
     const bool has_scripts = access(folder, X_OK) == 0;
     pid_t child = 0;
     int status = 0;
@@ -136,72 +75,99 @@ static void run_gnuplot(gallery *into, const char *script, FILE *data, FILE *svg
         problem_set(&into->why,
                     "There are no plots, because gnuplot is not installed. Install it (gnuplot-nox on "
                     "Debian), then run: poolbench report %s",
-                    into->run->folder);
+                    into->folder);
     } else if (error != 0 || waitpid(child, &status, 0) != child || status != 0) {
         into->has_failed = true;
-        problem_set(&into->why, "gnuplot could not draw %s/%s: %s", folder, file,
+        problem_set(&into->why, "gnuplot could not draw %s/" PLOT_SCRIPT ": %s", folder,
                     error != 0 ? strerror(error) : "it failed");
     }
     posix_spawn_file_actions_destroy(&actions);
-    free(file);
     free(folder);
 }
 
-static void keep_svg(drawn_plot *kept, FILE *svg) {
-    FILE *const out = or_exit(open_memstream(&kept->svg, &kept->svg_bytes));
-    char *text = NULL;
-    size_t capacity = 0;
-    rewind(svg);
-    if (getdelim(&text, &capacity, '\0', svg) > 0) {
-        write_replaced(out, text, padding);
-    }
-    free(text);
-    fclose(out);
-}
+typedef struct plot_files {
+    FILE *svg, *png;
+    FILE *alone[MOST_PANELS]; /* NULL for a panel that is not for the page */
+} plot_files;
 
-static void write_data(FILE *out, const plot *made, size_t columns, const char *title, const char *subtitle) {
-    const run_data *const run = made->gallery->run;
-    fprintf(out, "%zu\t%zu\t%zu", made->panel_count, columns, run->backend_count);
-    write_field(out, title);
-    write_field(out, subtitle);
-    fputs("\n\n\n", out);
-    for (size_t backend = 0; backend < run->backend_count; ++backend) {
-        fprintf(out, "%u", (unsigned)backend_colour(run, backend));
-        write_field(out, run->backends[backend].name);
-        fputc('\n', out);
+static void write_input(FILE *out, const plot *made, plot_titles titles, const plot_files *files) {
+    int height = 0;
+    for (size_t index = 0; index < made->count; ++index) {
+        height = made->panels[index].height > height ? made->panels[index].height : height;
     }
-    fprintf(out, "\n\n%s%s", made->panels.text, made->points.text);
+    const int columns = made->count == 4 || made->count > 6 ? 4 : 3;
+    fprintf(out, "%zu\t%d\t%d\t%d", made->count, columns, PANEL_WIDTH, height);
+    write_plot_field(out, titles.title);
+    write_plot_field(out, titles.first_line);
+    write_plot_field(out, titles.second_line);
+    fprintf(out, "\t%d\t%d\n\n\n", fileno(files->svg), fileno(files->png));
+    for (size_t index = 0; index < made->count; ++index) {
+        fprintf(out, "%d\t%d\n", fileno(made->data[index]),
+                files->alone[index] != NULL ? fileno(files->alone[index]) : 0);
+    }
     fflush(out);
 }
 
-void plot_draw(plot *made, const char *script, const char *name, size_t columns, const char *title,
-               const char *subtitle) {
-    gallery *const into = made->gallery;
-    fclose(made->panels.stream);
-    fclose(made->points.stream);
-    if (made->panel_count > 0 && !into->lacks_gnuplot && !into->has_failed) {
-        FILE *const data = scratch_file();
-        FILE *const svg = scratch_file();
-        write_data(data, made, columns, title, subtitle);
-        run_gnuplot(into, script, data, svg);
-        if (!into->lacks_gnuplot && !into->has_failed) {
-            into->plots = or_exit(realloc(into->plots, (into->count + 1) * sizeof *into->plots));
-            drawn_plot *const kept = &into->plots[into->count++];
-            *kept = (drawn_plot){.name = text_format("%s.svg", name), .title = text_format("%s", title)};
-            keep_svg(kept, svg);
-        }
-        fclose(data);
+static bool can_draw(const gallery *into) {
+    return !into->lacks_gnuplot && !into->has_failed;
+}
+
+static void keep_plot(gallery *into, const char *name, const plot_files *files) {
+    if (can_draw(into)) {
+        into->plots = or_exit(realloc(into->plots, (into->plot_count + 1) * sizeof *into->plots));
+        into->plots[into->plot_count++] =
+            (drawn_plot){text_format("%s", name), take_svg(files->svg), take_bytes(files->png)};
+    } else {
+        fclose(files->svg);
+        fclose(files->png);
+    }
+}
+
+static void keep_panel(gallery *into, drawn_panel drawn, FILE *svg) {
+    if (svg != NULL && can_draw(into)) {
+        drawn.svg = take_svg(svg);
+        into->panels = or_exit(realloc(into->panels, (into->panel_count + 1) * sizeof *into->panels));
+        into->panels[into->panel_count++] = drawn;
+        return;
+    }
+    if (svg != NULL) {
         fclose(svg);
     }
-    free(made->panels.text);
-    free(made->points.text);
+    free(drawn.description);
+}
+
+void plot_draw(plot *made, gallery *into, plot_titles titles) {
+    if (made->count == 0) {
+        return;
+    }
+    plot_files files = {scratch_file(), scratch_file(), {NULL}};
+    for (size_t index = 0; index < made->count; ++index) {
+        files.alone[index] = made->panels[index].topic != NULL ? scratch_file() : NULL;
+    }
+    if (can_draw(into)) {
+        FILE *const input = scratch_file();
+        write_input(input, made, titles, &files);
+        run_gnuplot(into, input);
+        fclose(input);
+    }
+    keep_plot(into, titles.name, &files);
+    for (size_t index = 0; index < made->count; ++index) {
+        keep_panel(into, made->panels[index], files.alone[index]);
+        fclose(made->data[index]);
+    }
+    made->count = 0;
 }
 
 void gallery_free(gallery *shown) {
-    for (size_t index = 0; index < shown->count; ++index) {
+    for (size_t index = 0; index < shown->plot_count; ++index) {
         free(shown->plots[index].name);
-        free(shown->plots[index].title);
-        free(shown->plots[index].svg);
+        free(shown->plots[index].svg.bytes);
+        free(shown->plots[index].png.bytes);
+    }
+    for (size_t index = 0; index < shown->panel_count; ++index) {
+        free(shown->panels[index].description);
+        free(shown->panels[index].svg.bytes);
     }
     free(shown->plots);
+    free(shown->panels);
 }

@@ -1,9 +1,5 @@
-# Bars with intervals, grouped by allocator.
-load 'common.gp'
-set boxwidth 0.9 absolute
-set xtics scale 0
-draw = linear_y . "set xrange [least_x[p] - 1:greatest_x[p] + 1]; \
-plot data index 2 + p using 1:2:5 with boxes linecolor rgb variable, \
-     '' index 2 + p using 1:3:(0):($4 - $3) with vectors nohead linecolor rgb ink, \
-     '' index 2 + p using 6:(0):xticlabels(shortened(strcol(7), 14)) with lines linewidth 0"
-load 'panels.gp'
+# A bar for each row, with its interval.
+load 'rows.gp'
+eval value_axis('x', 4)
+plot data index 3 using ($3 / unit):1:(0):($3 / unit):($1 - 0.4):($1 + 0.4):6 with boxxyerror linecolor rgb variable, \
+     '' index 3 using ($4 / unit):1:(($5 - $4) / unit):(0) with vectors nohead linecolor rgb ink linewidth 1.3

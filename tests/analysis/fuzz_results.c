@@ -3,7 +3,7 @@
 #include "harness/report/advice_json.h"
 #include "harness/report/comparison_json.h"
 #include "harness/report/exports.h"
-#include "harness/report/html.h"
+#include "harness/report/page.h"
 #include "harness/stats/changes.h"
 
 #include <string.h>
@@ -30,9 +30,11 @@ static void analyse(const run_data *run) {
     FILE *const out = or_exit(fopen("/dev/null", "w"));
     advice given = advise_by_default(run);
     print_advice_json(out, &given);
-    write_summary_csv(out, run);
-    write_benchmark_json(out, run);
-    write_report_html(out, &given, &(gallery){.run = run}, 1);
+    write_summary_csv(out, &given);
+    write_benchmark_json(out, &given);
+    run_report report = {.given = &given, .curves = curves_find(&given)};
+    write_page(out, &report, 1);
+    curves_free(&report.curves);
     advice_free(&given);
     comparison made = compare_runs(run, run, DEFAULT_THRESHOLD);
     if (made.regression_count > 0) {

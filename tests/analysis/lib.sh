@@ -46,20 +46,7 @@ refuses() {
     has err "$wanted"
 }
 
-# browse REPORT EXPRESSION: opens a copy of the report, alone, in headless Chromium. Leaves "found: " and the value of
-# the JavaScript expression in the file out. There, `plots` counts the images that could be shown.
-browse() {
-    cat "$1" - >page.html <<END
-<script>
-addEventListener('load', () => {
-  const plots = [...document.images].filter(image => image.naturalWidth > 0).length;
-  document.body.textContent = 'found: ' + ($2);
-});
-</script>
-END
-    set --
-    [ "$(id -u)" -ne 0 ] || set -- --no-sandbox
-    exits 0 timeout 120 chromium --headless --disable-gpu --disable-quic --no-first-run \
-        --disable-background-networking --disable-component-update --disable-sync \
-        --user-data-dir="$scratch/profile" "$@" --dump-dom "file://$scratch/page.html"
+# report_without_plots ARGUMENT...: as if gnuplot were not installed, which is much quicker.
+report_without_plots() {
+    env PATH=/nonexistent "$BUILD_DIR/poolbench" report "$@"
 }

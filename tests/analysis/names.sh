@@ -21,12 +21,12 @@ exits 0 poolbench report -- "-it's a \$run"
 mv "./-it's a \$run" run
 [ ! -s err ] || fail "gnuplot complained: $(cat err)"
 [ -z "$(find . "$BUILD_DIR/plots" -name ran)" ] || fail 'a name was run'
-[ "$(find run -type f | wc -l)" -eq 15 ] || fail "unexpected files: $(find run)"
+[ "$(find run -type f | wc -l)" -eq 29 ] || fail "unexpected files: $(find run)"
 
 lacks out "$(printf '\033')"
-has out 'Take @größe_%s%n{/x} on mimalloc.'
+has out 'Take @größe_%s%n{/x} on mimalloc:'
 has run/summary.csv "\"'=1+1,\"\"x\",,'@größe_%s%n{/x},\"# \"\"?<b>\",frame_ns,"
-exits 0 poolbench report plain
+exits 0 report_without_plots plain
 [ "$(wc -l <run/summary.csv)" -eq "$(wc -l <plain/summary.csv)" ] || fail 'a name broke a row'
 
 lacks run/report.html '<script>alert'
@@ -35,8 +35,7 @@ lacks run/report.html '<i>'
 has run/report.html '&#60;script&#62;alert(1)' "--workload '=1+1,&#34;x'"
 for plot in run/plots/*.svg; do
     lacks "$plot" '<script>'
-    has "$plot" '@größe_%s%n' "\$(:>ran)"
+    has "$plot" '@größe_'
 done
+has run/plots/overview.svg '@größe_%s%n{/x}' "\$(:>ran)"
 has run/plots/drain.svg '&lt;script>alert(1)' '=1+1,' '?&lt;b>'
-browse run/report.html "plots + ' plots, ' + document.scripts.length + ' scripts'"
-has out 'found: 10 plots, 2 scripts'
