@@ -5,7 +5,7 @@
 
 #include "harness/lists.h"
 
-#include <jansson.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define RUN_PLAN_FILE "run.json"
@@ -50,8 +50,7 @@ typedef struct run_allocator {
 
 typedef struct run_case {
     const char *workload, *description, *point, *series, *fingerprint;
-    text_list keys, values; /* what is varied */
-    json_t *varied;
+    text_list keys, values;                      /* what is varied */
     uint64_t frames, warmup_frames;              /* 0 for a program, which chooses its own */
     double recorded_frame_ns, recorded_drain_ns; /* the game's own means, if its trace has them */
     bool has_finalizers;

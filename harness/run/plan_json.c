@@ -4,6 +4,7 @@
 #include "workloads/support/lines.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <string.h>
 #include <sys/stat.h>
 

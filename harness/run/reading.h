@@ -4,15 +4,8 @@
 
 #include "harness/run/run.h"
 
-#include <string.h>
-
 /* Makes control characters '?', in place, and returns `text`. */
 char *make_printable(char *text);
-
-/* The length of the byte-order mark that starts `text`, or 0. */
-static inline size_t mark_length(const char *text) {
-    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-}
 
 /* Fills in the samples, and the cells' timelines. The file may be compressed. */
 bool samples_read(run_data *run, const char *path, problem *why);

@@ -96,14 +96,6 @@ static void take_from_plan(run_data *run) {
         run->allocators[index] = plan->allocators[index].name;
     }
     run->floor = (setup){run_find_backend(run, RUN_FLOOR), (size_t)plan->floor_allocator};
-
-    char *const text = plan_text(plan);
-    run->shown = or_exit(json_loads(text, 0, NULL));
-    free(text);
-    for (size_t index = 0; index < plan->case_count; ++index) {
-        run->cases[index].varied =
-            json_object_get(json_array_get(json_object_get(run->shown, "cases"), index), "varied");
-    }
 }
 
 bool run_load(run_data *run, const char *folder, problem *why) {
@@ -142,7 +134,6 @@ void run_free(run_data *run) {
     free(run->samples);
     free(run->allocators);
     free(run->folder);
-    json_decref(run->shown);
     plan_free(&run->plan);
     *run = (run_data){0};
 }

@@ -26,7 +26,6 @@ typedef struct setup {
 /* Its strings are free of control characters, and live as long as it does. */
 typedef struct run_data {
     run_plan plan;
-    json_t *shown; /* the plan as JSON */
     char *folder;
     /* The most used parts of the plan. */
     size_t rounds, backend_count, allocator_count, case_count;

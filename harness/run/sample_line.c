@@ -1,5 +1,6 @@
 #include "harness/run/sample_line.h"
 
+#include <jansson.h>
 #include <string.h>
 
 enum { SAMPLE_DIGITS = 8 };

@@ -1,5 +1,6 @@
 #include "tests/analysis/simulation.h"
 
+#include <jansson.h>
 #include <math.h>
 #include <stdio.h>
 #include <unistd.h>
