@@ -185,7 +185,8 @@ advice advise(const run_data *run, const preferences *wanted) {
         .metric = by_goal[wanted->goal],
         .memory_metric = by_goal[GOAL_MEMORY],
         .budget_ns = wanted->budget_ns,
-        .least_saving = wanted->goal == GOAL_MEMORY ? MEGABYTE : LEAST_SAVING_SHARE * wanted->budget_ns,
+        .least_saving =
+            wanted->goal == GOAL_MEMORY ? LEAST_MEMORY_SAVING_BYTES : LEAST_SAVING_SHARE * wanted->budget_ns,
         .mix = {.run = run},
         .cases = NEW_ARRAY(case_finding, run->case_count),
         .exclusions = NEW_ARRAY(exclusion, run_setup_count(run)),

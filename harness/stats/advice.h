@@ -7,6 +7,7 @@
 
 /* The least saving that is worth a change, as a share of the budget. */
 #define LEAST_SAVING_SHARE 0.01
+#define LEAST_MEMORY_SAVING_BYTES MEGABYTE
 /* A spike is one frame, so cutting it must save more: this share of the budget, and this share of itself. */
 #define LEAST_SPIKE_BUDGET_SHARE 0.10
 #define LEAST_SPIKE_OWN_SHARE 0.20

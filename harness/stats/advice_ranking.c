@@ -74,7 +74,7 @@ static exclusion find_exclusion(const advice *given, const preferences *wanted, 
         const double bytes = cell_figure(run_cell_at(given->run, at, which), id).value;
         const double today = cell_figure(run_cell_at(given->run, at, given->today), id).value;
         if (bytes > wanted->memory_cap_bytes ||
-            bytes > fmax(today, metrics[id].least) * wanted->memory_cap_ratio) {
+            bytes > fmax(today, LEAST_MEMORY_SAVING_BYTES) * wanted->memory_cap_ratio) {
             return (exclusion){EXCLUDED_MEMORY, at, bytes};
         }
     }

@@ -10,8 +10,7 @@
 #define NARROW_RISK 0.005
 /* A machine that changes does not change the floor and a backend quite alike. */
 #define FLOOR_ERROR_SHARE 0.25
-/* An interrupt adds about this much to a frame, and the kernel counts resident memory about this roughly. */
-#define LEAST_TAIL_GROWTH_NS 50e3
+/* The kernel counts resident memory about this roughly. */
 #define LEAST_MEMORY_GROWTH_BYTES (MEGABYTE / 2)
 
 typedef struct watched_metric {
@@ -253,8 +252,8 @@ comparison compare_runs(const run_data *before, const run_data *after, double th
         run_memory_metric(before) == METRIC_MEMORY ? METRIC_MEMORY : run_memory_metric(after);
     const watched_metric watched[] = {
         {METRIC_FRAME, false, threshold, 0},
-        {METRIC_FRAME_P99, true, tail_threshold, LEAST_TAIL_GROWTH_NS},
-        {METRIC_FRAME_SLOWEST, true, tail_threshold, LEAST_TAIL_GROWTH_NS},
+        {METRIC_FRAME_P99, true, tail_threshold, INTERRUPT_NS},
+        {METRIC_FRAME_SLOWEST, true, tail_threshold, INTERRUPT_NS},
         {memory, false, threshold, LEAST_MEMORY_GROWTH_BYTES},
     };
     comparison made = {.before = before,

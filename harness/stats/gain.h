@@ -4,8 +4,8 @@
 
 #include "harness/stats/ranking.h"
 
-/* today - other is exactly saving.value, and today / other exactly speedup.value. A price is a negative
- * saving. The figures are NaN if either setup has no result. */
+/* today - other is exactly saving.value, and today / other exactly speedup.value unless one is below the
+ * metric's `least`. A price is a negative saving. The figures are NaN if either setup has no result. */
 typedef struct gain {
     size_t case_index;   /* RUN_NONE if `today` and `other` are geometric means over several cases */
     double today, other; /* in the metric's unit */

@@ -106,6 +106,14 @@ double cell_log(const run_cell *cell, size_t round, metric_id id) {
     return log(value < metrics[id].least ? metrics[id].least : value);
 }
 
+estimate cell_log_level(const run_cell *cell, metric_id id) {
+    double values[LIMIT_ROUNDS];
+    for (size_t round = 0; round < cell->rounds; ++round) {
+        values[round] = cell_log(cell, round, id);
+    }
+    return estimate_trimmed(values, cell->rounds);
+}
+
 estimate cells_contrast(const run_cell *one, const run_cell *other, metric_id id, contrast how) {
     double (*const read)(const run_cell *, size_t, metric_id) =
         how == CONTRAST_LOG_RATIO ? cell_log : cell_value;

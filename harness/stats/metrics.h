@@ -6,6 +6,9 @@
 #include "harness/stats/statistics.h"
 #include "harness/stats/unit.h"
 
+/* An interrupt can add this much to any frame, so a smaller difference between slow frames shows nothing. */
+#define INTERRUPT_NS 50e3
+
 enum { P99_FEWEST_FRAMES = 500 };
 
 /* But for the two maxima, each is that of a typical process. So p99 <= tail <= slowest <= max. */
@@ -56,6 +59,9 @@ late_frames cell_late_frames(const run_cell *cell, double budget_ns);
 /* These two are NaN if the round gave none. */
 double cell_value(const run_cell *cell, size_t round, metric_id id);
 double cell_log(const run_cell *cell, size_t round, metric_id id);
+
+/* The logarithm of a typical process's value. */
+estimate cell_log_level(const run_cell *cell, metric_id id);
 
 typedef enum contrast { CONTRAST_LOG_RATIO, CONTRAST_DIFFERENCE } contrast;
 

@@ -55,14 +55,14 @@ figure mix_ratio(const case_mix *mix, setup one, setup other, metric_id id) {
     return setup_equals(one, other) ? (figure){ratio.value, NAN, NAN} : ratio;
 }
 
-double mix_level(const case_mix *mix, setup which, metric_id id) {
-    double sum = 0;
+figure mix_level(const case_mix *mix, setup which, metric_id id) {
+    const double total = total_weight(mix);
+    estimate sum = {0};
     for (size_t index = 0; index < mix->count; ++index) {
         const weighted_case item = mix->cases[index];
-        const double value = cell_figure(run_cell_at(mix->run, item.index, which), id).value;
-        sum += item.weight * log(value < metrics[id].least ? metrics[id].least : value);
+        estimate_add(&sum, cell_log_level(run_cell_at(mix->run, item.index, which), id), item.weight / total);
     }
-    return exp(sum / total_weight(mix));
+    return estimate_exp(sum, RISK);
 }
 
 bool is_surely_greater(estimate log_ratio, size_t comparisons) {
@@ -92,7 +92,7 @@ static bool measure_against_first(ranking *result, const case_mix *mix, metric_i
         entry->ratio = estimate_exp(log_ratio, RISK);
         entry->tied = !is_surely_greater(log_ratio, result->count - 1);
         if (isnan(entry->ratio.value)) { /* they share no round */
-            entry->ratio.value = mix_level(mix, entry->setup, id) / mix_level(mix, first, id);
+            entry->ratio.value = mix_level(mix, entry->setup, id).value / mix_level(mix, first, id).value;
         }
     }
     qsort(result->places + 1, result->count - 1, sizeof *result->places, compare_places);

@@ -30,7 +30,7 @@ size_t mix_gap(const case_mix *mix, setup which);
 estimate mix_contrast(const case_mix *mix, setup one, setup other, metric_id id, contrast how);
 figure mix_ratio(const case_mix *mix, setup one, setup other, metric_id id);
 /* The weighted geometric mean of the setup's own figures. */
-double mix_level(const case_mix *mix, setup which, metric_id id);
+figure mix_level(const case_mix *mix, setup which, metric_id id);
 
 /* True if a ratio, given by its logarithm, is past the margin and surely above 1, as one of `comparisons`. */
 bool is_surely_greater(estimate log_ratio, size_t comparisons);

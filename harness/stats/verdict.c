@@ -26,8 +26,12 @@ static bool spikes_count(const advice *given) {
     return given->goal != GOAL_MEMORY;
 }
 
+static double least_spike(const advice *given) {
+    return fmax(LEAST_SPIKE_BUDGET_SHARE * given->budget_ns, INTERRUPT_NS);
+}
+
 static double least_spike_saving(const advice *given, gain slowest) {
-    return fmax(LEAST_SPIKE_BUDGET_SHARE * given->budget_ns, LEAST_SPIKE_OWN_SHARE * slowest.today);
+    return fmax(least_spike(given), LEAST_SPIKE_OWN_SHARE * slowest.today);
 }
 
 /* `tries` is how many setups could have been tested in place of `to`. */
@@ -35,8 +39,7 @@ static gain spike_cut(const advice *given, setup from, setup to, size_t tries) {
     size_t spikes = 0;
     for (size_t position = 0; position < given->mix.count; ++position) {
         const run_cell *const cell = run_cell_at(given->run, given->mix.cases[position].index, from);
-        spikes +=
-            cell_figure(cell, METRIC_FRAME_SLOWEST).value >= LEAST_SPIKE_BUDGET_SHARE * given->budget_ns;
+        spikes += cell_figure(cell, METRIC_FRAME_SLOWEST).value >= least_spike(given);
     }
     gain greatest = {.case_index = RUN_NONE};
     for (size_t position = 0; spikes > 0 && position < given->mix.count; ++position) {

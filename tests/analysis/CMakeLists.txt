@@ -9,6 +9,6 @@ foreach(name ranking verdicts changes)
 endforeach()
 fuzz_target(results fuzz_results.c poolbench_analysis)
 
-foreach(name benchmark-json browser commands compare names reader report wording)
+foreach(name benchmark-json browser commands compare format-1 names reader report wording)
     script_test(analysis-${name} ${name}.sh)
 endforeach()

@@ -39,6 +39,11 @@ has json '"frame_saving_us":{"value":586.777,' '"workload":"w1","point":"","role
 gives_json 1 recommend run --max-memory 1MB
 has json '"verdict":"none"' 'memory cap'
 
+# A workload that adds next to nothing rules no setup out, and its memory is given as it is.
+edited run tiny samples.jsonl '/"backend":1,/s/"added_bytes":[0-9.]*/"added_bytes":0/; /"backend":5,/s/"added_bytes":[0-9.]*/"added_bytes":5e5/'
+advises change paged mimalloc tiny --max-memory 1.2x
+has json '"memory_bytes":{"today":0.0,"value":500000.0,"saving":{"value":-500000.0,'
+
 # The heap is the least change to code.
 edited run heap run.json 's/"arena","adoption":"allocation"/"vector_heap","adoption":"heap"/'
 advises change paged mimalloc heap

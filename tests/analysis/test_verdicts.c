@@ -186,6 +186,21 @@ static void a_spike_in_the_warm_up_is_the_slowest_frame(void **state) {
     sample_free(&sample);
 }
 
+/* Ratios within a round do not show that the machine's speed drifts between rounds. */
+static void a_savings_interval_covers_the_machines_drift(void **state) {
+    (void)state;
+    simulated_backend pair[2];
+    simulation truth = against(pair, 0.2, 0.1);
+    int covered = 0;
+    for (truth.seed = 0; truth.seed < TRIALS; ++truth.seed) {
+        advised made;
+        const figure saving = advise_on(&made, &truth, GOAL_FRAME)->winner.frame.saving;
+        covered += saving.low <= 0.8e6 && 0.8e6 <= saving.high;
+        advised_free(&made);
+    }
+    assert_in_range(covered, 92, TRIALS);
+}
+
 static void figures_agree_with_each_other(void **state) {
     (void)state;
     simulated_backend pair[2];
@@ -263,6 +278,7 @@ int main(void) {
         cmocka_unit_test(a_new_spike_is_not_recommended),
         cmocka_unit_test(the_tail_goal_takes_one_spike_whole),
         cmocka_unit_test(a_spike_in_the_warm_up_is_the_slowest_frame),
+        cmocka_unit_test(a_savings_interval_covers_the_machines_drift),
         cmocka_unit_test(figures_agree_with_each_other),
         cmocka_unit_test(a_curve_names_its_winners_and_its_break_even),
         cmocka_unit_test(break_even_is_not_guessed_past_the_points),
