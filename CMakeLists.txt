@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(poolbench VERSION 1.0.0 LANGUAGES C
+project(poolbench VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "Autorelease pool backends, and a benchmark that chooses among them")
 
 option(POOLBENCH_TOOL "Build poolbench as well as the library" ${PROJECT_IS_TOP_LEVEL})

@@ -10,9 +10,10 @@ function(autopool_add_contract name)
         target_include_directories(autopool_contract PRIVATE ${AUTOPOOL_SOURCE_ROOT} ${AUTOPOOL_INCLUDE_DIR})
         target_compile_definitions(autopool_contract PRIVATE _GNU_SOURCE)
         target_compile_features(autopool_contract PUBLIC c_std_11)
-        target_link_options(autopool_contract INTERFACE -pthread
-            LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=posix_memalign,--wrap=free
-            LINKER:--wrap=autopool_system_commit,--wrap=autopool_system_decommit)
+        set(wrapped malloc calloc realloc aligned_alloc posix_memalign free autopool_system_reserve
+                    autopool_system_unreserve autopool_system_commit autopool_system_decommit)
+        list(TRANSFORM wrapped PREPEND -Wl,--wrap=)
+        target_link_options(autopool_contract INTERFACE -pthread ${wrapped})
         set_target_properties(autopool_contract PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
     endif()
     foreach(variant ${name} ${name}_checked)

@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET GLOBAL cmocka)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET GLOBAL cmocka>=1.1.5)
 
 # unit_test(NAME SOURCE LIBRARY...): a cmocka program. It runs in its source folder.
 function(unit_test name source)
@@ -32,6 +32,7 @@ endfunction()
 
 add_subdirectory(library)
 add_subdirectory(packaging)
+add_subdirectory(platforms)
 if(POOLBENCH_TOOL)
     add_subdirectory(analysis)
     add_subdirectory(engine)

@@ -6,7 +6,7 @@
 from_deb() {
     exits 0 cpack --config "$BUILD_DIR/CPackConfig.cmake" -B "$scratch/package"
     exits 0 dpkg-deb --field package/poolbench_*.deb Depends
-    has out libc6 libbenchmark libjansson libinih zlib1g gnuplot-nox libjemalloc libmimalloc
+    has out libc6 libbenchmark libjansson zlib1g gnuplot-nox libjemalloc libmimalloc
     exits 0 dpkg-deb -x package/poolbench_*.deb unpacked
     prefix=$scratch/unpacked/usr
     tool=$prefix/bin/poolbench

@@ -5,16 +5,19 @@
 #include <stdbool.h>
 
 /* Gives `real_NAME` and `wrap_NAME` the symbols that the linker looks for. */
+#define TEXT(name) #name
+#define SYMBOL(prefix, name) TEXT(prefix) name
 #define WRAPPED(result, name, parameters)                                                                    \
-    result real_##name parameters __asm__("__real_" #name);                                                  \
-    __attribute__((used)) result wrap_##name parameters __asm__("__wrap_" #name)
+    result real_##name parameters __asm__(SYMBOL(__USER_LABEL_PREFIX__, "__real_" #name));                   \
+    __attribute__((used))                                                                                    \
+    result wrap_##name parameters __asm__(SYMBOL(__USER_LABEL_PREFIX__, "__wrap_" #name))
 
 WRAPPED(void *, malloc, (size_t size));
 WRAPPED(void *, calloc, (size_t count, size_t size));
 WRAPPED(void *, realloc, (void *block, size_t size));
-WRAPPED(void *, aligned_alloc, (size_t alignment, size_t size));
-WRAPPED(int, posix_memalign, (void **block, size_t alignment, size_t size));
 WRAPPED(void, free, (void *block));
+WRAPPED(void *, autopool_system_reserve, (size_t bytes));
+WRAPPED(void, autopool_system_unreserve, (void *start, size_t bytes));
 WRAPPED(bool, autopool_system_commit, (void *start, size_t bytes));
 WRAPPED(void, autopool_system_decommit, (void *start, size_t bytes));
 
@@ -47,15 +50,23 @@ static bool grant(void) {
     return true;
 }
 
+static size_t size_of(void *block) {
+#ifdef _WIN32
+    return block != NULL ? _msize(block) : 0;
+#else
+    return malloc_usable_size(block);
+#endif
+}
+
 static void *count_in(void *block) {
     totals.blocks += block != NULL;
-    totals.bytes += malloc_usable_size(block);
+    totals.bytes += size_of(block);
     return block;
 }
 
 static void *count_out(void *block) {
     totals.blocks -= block != NULL;
-    totals.bytes -= malloc_usable_size(block);
+    totals.bytes -= size_of(block);
     return block;
 }
 
@@ -71,6 +82,10 @@ void *wrap_realloc(void *block, size_t size) {
     return grant() ? count_in(real_realloc(count_out(block), size)) : NULL;
 }
 
+#ifndef _WIN32
+WRAPPED(void *, aligned_alloc, (size_t alignment, size_t size));
+WRAPPED(int, posix_memalign, (void **block, size_t alignment, size_t size));
+
 void *wrap_aligned_alloc(size_t alignment, size_t size) {
     return grant() ? count_in(real_aligned_alloc(alignment, size)) : NULL;
 }
@@ -80,9 +95,25 @@ int wrap_posix_memalign(void **block, size_t alignment, size_t size) {
     count_in(error == 0 ? *block : NULL);
     return error;
 }
+#endif
 
 void wrap_free(void *block) {
     real_free(count_out(block));
+}
+
+/* Addresses count only once they are committed, even where they come from malloc. */
+void *wrap_autopool_system_reserve(size_t bytes) {
+    const allocator_totals before = totals;
+    void *const start = real_autopool_system_reserve(bytes);
+    totals.blocks = before.blocks;
+    totals.bytes = before.bytes;
+    return start;
+}
+
+void wrap_autopool_system_unreserve(void *start, size_t bytes) {
+    const allocator_totals before = totals;
+    real_autopool_system_unreserve(start, bytes);
+    totals = before;
 }
 
 bool wrap_autopool_system_commit(void *start, size_t bytes) {

@@ -113,9 +113,11 @@ static void dump_lists_every_entry(autopool *pool) {
     snprintf(expected, sizeof expected,
              "pool 3 \"\"\npool 2 \"a name that is longer than the \"\n%s%spool 1 \"root\"\n%s", entry, entry,
              entry);
-    FILE *const out = fmemopen(dumped, sizeof dumped, "w");
+    FILE *const out = tmpfile();
     CHECK(out != NULL);
     autopool_dump(pool, out);
+    rewind(out);
+    CHECK(fread(dumped, 1, sizeof dumped - 1, out) != 0);
     CHECK(fclose(out) == 0 && strcmp(dumped, expected) == 0);
     while (deaths == 0) {
         autopool_pop(pool);
