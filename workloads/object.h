@@ -54,7 +54,10 @@ static inline visit_pattern visit_pattern_of(size_t body_bytes, uint64_t reads, 
 
 /* An engine runs hundreds of instructions on each object, so the processor cannot start on the next object
  * while it waits for this one's memory. A bare loop would let it, and would hide what a scattered layout
- * costs. So each visit's address depends on what the visit before it read. */
+ * costs. So each visit's address depends on what the visit before it read, and so does each group of words
+ * within a visit. The size of a group was fitted to cocos2d-x. */
+enum { VISIT_GROUP_WORDS = 4 };
+
 typedef struct visit_chain {
     uint64_t zero; /* unknown to the compiler */
     uint64_t link; /* zero too, but ready only once the last visit's reads are */
@@ -69,14 +72,17 @@ static inline visit_chain visit_chain_start(void) {
 /* Leaves every byte of the object as it was. */
 static inline void object_visit(visit_chain *chain, void *object, visit_pattern pattern) {
     typedef uint64_t __attribute__((may_alias)) any_word;
-    char *at = (char *)object + chain->link;
+    char *at = object;
     uint64_t seen = 0;
     for (uint32_t i = 0; i < pattern.words; ++i, at += pattern.stride) {
-        volatile any_word *const word = (any_word *)(void *)at;
+        volatile any_word *const word = (any_word *)(void *)(at + chain->link);
         const uint64_t value = *word;
         seen |= value;
         if (i < pattern.written_words) {
             *word = value;
+        }
+        if (i % VISIT_GROUP_WORDS == VISIT_GROUP_WORDS - 1) {
+            chain->link |= seen & chain->zero;
         }
     }
     chain->link |= seen & chain->zero;

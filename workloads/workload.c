@@ -90,6 +90,17 @@ static void describe_settings(workload *loaded, const workload_setting *settings
     free(text);
 }
 
+/* What a trace knows about its game replaces the defaults, which are guesses. */
+static void take_defaults_from_trace(workload *loaded) {
+    const trace_facts facts = trace_facts_of(loaded->trace);
+    if (facts.has_whole_heap) {
+        loaded->heap_age = 0;
+    }
+    if (facts.draw_bytes != TRACE_NOT_STATED) {
+        loaded->draw_bytes = facts.draw_bytes;
+    }
+}
+
 static void size_up_trace(workload *loaded) {
     static const double seconds_per_create = 1e-7, seconds_per_drawn_byte = 2e-11,
                         seconds_per_visited_byte = 5e-11;
@@ -124,6 +135,9 @@ static bool load(workload *loaded, const char *path, const workload_setting *set
     }
     if (loaded->name[0] == '\0' && !name_after_file(loaded, file_name, why)) {
         return problem_at(why, path, 0, "the file's name: %s", why->text);
+    }
+    if (loaded->trace != NULL) {
+        take_defaults_from_trace(loaded);
     }
     for (size_t i = 0; i < setting_count; ++i) {
         if (!apply(loaded, settings[i], why)) {

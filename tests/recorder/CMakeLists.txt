@@ -1,5 +1,7 @@
 add_test(NAME recorder_joined COMMAND ${PROJECT_SOURCE_DIR}/scripts/join-recorder --check)
 
+add_subdirectory(portable)
+
 find_package(Threads REQUIRED)
 add_library(recorder STATIC recorder.c)
 target_include_directories(recorder PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/workloads/recorder)

@@ -3,9 +3,12 @@
  * times its frames for `poolbench sweep --program`. docs/recording.md shows where each hook goes.
  *
  * For C99 and C++98 or later. Define these before you include this file:
- *   AUTOPOOL_RECORDER_IMPLEMENTATION  in one source file. In the same file, to record other allocations:
- *   AUTOPOOL_RECORDER_REPLACE_NEW     replaces the global operator new and delete (C++11);
- *   AUTOPOOL_RECORDER_WRAP_MALLOC     needs -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free.
+ *   AUTOPOOL_RECORDER_IMPLEMENTATION  in one source file. In the same file, as you need them:
+ *   AUTOPOOL_RECORDER_REPLACE_NEW     records other allocations, by a global operator new (C++11).
+ *   AUTOPOOL_RECORDER_WRAP_MALLOC     records those of malloc too. Link with
+ *                                     -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free.
+ *   AUTOPOOL_RECORDER_WATCH_MEMORY    records what a frame touches. It needs a compiler option.
+ * And in every file:
  *   AUTOPOOL_RECORDER_DISABLED        compiles the hooks away.
  *   AUTOPOOL_RECORDER_API             your export macro, if the implementation is in a DLL.
  *
@@ -231,145 +234,6 @@ static inline void *aprec_note_allocated(void *memory, size_t bytes) {
 #if defined(AUTOPOOL_RECORDER_IMPLEMENTATION) && !defined(AUTOPOOL_RECORDER_IMPLEMENTED)
 #define AUTOPOOL_RECORDER_IMPLEMENTED
 
-/* Two ready ways to call autopool_record_malloc and autopool_record_free. */
-#ifndef APREC_ALLOCATIONS_H
-#define APREC_ALLOCATIONS_H
-
-#include <stdlib.h>
-
-#ifdef AUTOPOOL_RECORDER_WRAP_MALLOC
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker sets these names. */
-void *__real_malloc(size_t bytes);
-void *__real_calloc(size_t count, size_t bytes);
-void *__real_realloc(void *memory, size_t bytes);
-void __real_free(void *memory);
-void *__wrap_malloc(size_t bytes);
-void *__wrap_calloc(size_t count, size_t bytes);
-void *__wrap_realloc(void *memory, size_t bytes);
-void __wrap_free(void *memory);
-
-void *__wrap_malloc(size_t bytes) {
-    void *const memory = __real_malloc(bytes);
-    autopool_record_malloc(memory, bytes);
-    return memory;
-}
-
-void *__wrap_calloc(size_t count, size_t bytes) {
-    void *const memory = __real_calloc(count, bytes);
-    autopool_record_malloc(memory, count * bytes);
-    return memory;
-}
-
-void *__wrap_realloc(void *memory, size_t bytes) {
-    void *const resized = __real_realloc(memory, bytes);
-    autopool_record_malloc(resized, bytes);
-    if (resized != memory && (resized != NULL || bytes == 0)) {
-        autopool_record_free(memory);
-    }
-    return resized;
-}
-
-void __wrap_free(void *memory) {
-    autopool_record_free(memory);
-    __real_free(memory);
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-
-#ifdef __cplusplus
-}
-#endif
-#define APREC_RECORDED_MALLOC __wrap_malloc
-#define APREC_RECORDED_FREE __wrap_free
-#else
-#define APREC_RECORDED_MALLOC aprec_recorded_malloc
-#define APREC_RECORDED_FREE aprec_recorded_free
-
-static inline void *aprec_recorded_malloc(size_t bytes) {
-    void *const memory = malloc(bytes);
-    autopool_record_malloc(memory, bytes);
-    return memory;
-}
-
-static inline void aprec_recorded_free(void *memory) {
-    autopool_record_free(memory);
-    free(memory);
-}
-#endif
-
-#if defined(AUTOPOOL_RECORDER_REPLACE_NEW) && !defined(AUTOPOOL_RECORDER_DISABLED)
-#include <new>
-
-static void *aprec_new_or_null(size_t bytes) {
-    for (;;) {
-        void *const memory = APREC_RECORDED_MALLOC(bytes != 0 ? bytes : 1);
-        if (memory != nullptr || std::get_new_handler() == nullptr) {
-            return memory;
-        }
-        std::get_new_handler()();
-    }
-}
-
-#if defined(__cpp_exceptions) || defined(__EXCEPTIONS) || defined(_CPPUNWIND)
-APREC_NOINLINE void *operator new(size_t bytes) {
-    void *const memory = aprec_new_or_null(bytes);
-    return memory != nullptr ? memory : throw std::bad_alloc();
-}
-
-APREC_NOINLINE void *operator new(size_t bytes, const std::nothrow_t &) noexcept {
-    try {
-        return aprec_new_or_null(bytes);
-    } catch (const std::bad_alloc &) {
-        return nullptr;
-    }
-}
-#else
-APREC_NOINLINE void *operator new(size_t bytes) {
-    void *const memory = aprec_new_or_null(bytes);
-    if (memory == nullptr) {
-        abort();
-    }
-    return memory;
-}
-
-APREC_NOINLINE void *operator new(size_t bytes, const std::nothrow_t &) noexcept {
-    return aprec_new_or_null(bytes);
-}
-#endif
-
-/* Not inlined, or gcc warns that free gets what operator new made. */
-APREC_NOINLINE void operator delete(void *memory) noexcept {
-    APREC_RECORDED_FREE(memory);
-}
-
-/* A sanitizer or a preloaded allocator has its own of each form, so none may be left out. */
-void *operator new[](size_t bytes) {
-    return operator new(bytes);
-}
-void *operator new[](size_t bytes, const std::nothrow_t &tag) noexcept {
-    return operator new(bytes, tag);
-}
-void operator delete[](void *memory) noexcept {
-    operator delete(memory);
-}
-void operator delete(void *memory, const std::nothrow_t &) noexcept {
-    operator delete(memory);
-}
-void operator delete[](void *memory, const std::nothrow_t &) noexcept {
-    operator delete(memory);
-}
-void operator delete(void *memory, size_t) noexcept {
-    operator delete(memory);
-}
-void operator delete[](void *memory, size_t) noexcept {
-    operator delete(memory);
-}
-#endif
-
-#endif
 /* Appends each call of a hook to the log, and starts and stops a recording. */
 #ifndef APREC_LOG_H
 #define APREC_LOG_H
@@ -501,6 +365,12 @@ enum { APREC_MAX_OBJECT_BYTES = 64 << 20, APREC_MAX_NAMED_CLASSES = 65000, APREC
 /* Short of the depth at which a backend starts to put finalizers off. */
 enum { APREC_MAX_FINALLY_DEPTH = 200 };
 enum { APREC_MAX_FRAME_EVENTS = 1 << 25, APREC_FRESH_ALLOCATIONS = 64 };
+enum { APREC_MAX_VISITED_BLOCK_BYTES = 4096 };
+#ifdef AUTOPOOL_RECORDER_WATCH_MEMORY
+enum { APREC_WATCHES_MEMORY = 1 };
+#else
+enum { APREC_WATCHES_MEMORY = 0 };
+#endif
 enum { APREC_PREFETCH_DISTANCE = 16, APREC_LINE_BYTES = 256 };
 
 typedef struct aprec_array {
@@ -566,7 +436,15 @@ typedef struct aprec_block {
     uint64_t address;
     uint32_t id;
     uint32_t step;
+    uint32_t bytes;
 } aprec_block;
+
+/* Sums over objects and watched frames. */
+typedef struct aprec_visits {
+    uint64_t watched;
+    uint64_t visited; /* how many of those were touched at all */
+    uint64_t lines, written_lines;
+} aprec_visits;
 
 typedef struct aprec_object {
     uint64_t address;
@@ -575,11 +453,12 @@ typedef struct aprec_object {
     uint32_t last_entry; /* its newest entry, from 1; 0 for none */
     uint32_t maker;      /* with `born_in`: see aprec_place */
     uint32_t born_in;
-    uint32_t bytes;
+    uint32_t offset; /* of `address` in its allocation */
+    aprec_new_object type;
+    aprec_visits visits;
     bool is_counted; /* false on the stack, as a member, or while it dies */
     bool is_old;     /* made before the start; one of `owned` stands for all the references from before */
-    bool has_name;
-    bool inlined; /* a replay may finalize it at another moment, so it gets no finally lines */
+    bool inlined;    /* a replay may finalize it at another moment, so it gets no finally lines */
 } aprec_object;
 
 /* An autorelease that is in the trace and has not been drained. */
@@ -630,6 +509,9 @@ static struct aprec_state {
     uint32_t first_entry_of_drain;
     uint32_t outer_steps; /* those that are no finally line */
 
+    aprec_table spans, visits;
+    uint64_t watched_frames, drawn_lines;
+
     aprec_array steps, new_objects, renames; /* of the frame under way */
     uint32_t steps_written, ids_written, frames_written;
     aprec_table classes, label_hashes;
@@ -641,6 +523,7 @@ static struct aprec_state {
 } aprec;
 
 APREC_SHARED bool aprec_running;
+static APREC_SHARED bool aprec_watching; /* the loads and stores of this frame */
 /* Not a thread-local flag: on some systems the first use of one calls malloc, which may call a hook. */
 static APREC_SHARED uintptr_t aprec_frame_thread;
 static char aprec_message[512];
@@ -655,6 +538,7 @@ static void aprec_fail(const char *cause) {
     if (!aprec.failed) {
         aprec.failed = true;
         APREC_STORE(aprec_running, false);
+        APREC_STORE(aprec_watching, false);
         snprintf(aprec_message, sizeof aprec_message, "the recording ended after %lu whole frames: %s",
                  (unsigned long)aprec.frames_written, cause);
     }
@@ -951,7 +835,6 @@ static void aprec_write_frame(uint64_t frame_ns, uint64_t drain_ns) {
         aprec.steps.count > APREC_MAX_STEPS - aprec.steps_written) {
         aprec_fail("the trace is as long as poolbench can read");
     }
-    aprec.text.count = 0;
     for (size_t i = 0; i < aprec.renames.count && !aprec.failed; ++i) {
         aprec_format_rename(APREC_ITEMS(aprec_rename, aprec.renames) + i);
     }
@@ -961,12 +844,14 @@ static void aprec_write_frame(uint64_t frame_ns, uint64_t drain_ns) {
             aprec_format_step(step);
         }
     }
-    char *at = aprec_begin_line();
+    /* Watching makes a game several times slower, so its times would mislead. */
+    char *at = APREC_WATCHES_MEMORY ? NULL : aprec_begin_line();
     if (at != NULL) {
         at = aprec_put_long_number(aprec_put_text(at, "#@ frame "), frame_ns);
         aprec_end_line(aprec_put_long_number(aprec_put_text(at, " "), drain_ns));
-        aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count);
     }
+    aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count);
+    aprec.text.count = 0;
     aprec.frames_written += 1;
     aprec.steps_written += (uint32_t)aprec.steps.count;
     aprec.ids_written += (uint32_t)aprec.new_objects.count;
@@ -1035,8 +920,162 @@ static inline void aprec_on_block_allocated(const aprec_event *event, size_t fol
     aprec_block *const block = (aprec_block *)aprec_insert(&aprec.blocks, sizeof *block, event->address);
     if (block != NULL) {
         block->id = aprec_take_id(event->detail);
+        block->bytes = block->id != 0 ? aprec_new_object_of(block->id)->bytes : 0;
         block->step = aprec_add_step(APREC_MALLOC, block->id);
     }
+}
+
+#endif
+/* Finds how much of each surviving object a frame reads and writes. In one frame of eight, on average,
+ * accesses.h notes every word that the frame thread touches. This adds those up by class. */
+#ifndef APREC_VISITS_H
+#define APREC_VISITS_H
+
+enum { APREC_WORD_BYTES = 8, APREC_CACHE_LINE_BYTES = 64, APREC_SPAN_BYTES = 64 * APREC_WORD_BYTES };
+
+/* One bit for each word. */
+typedef struct aprec_span {
+    uint64_t key; /* its address over APREC_SPAN_BYTES, plus 1 */
+    uint64_t touched, written;
+} aprec_span;
+
+typedef struct aprec_class_visits {
+    uint64_t key;
+    aprec_visits sum;
+    uint32_t label; /* 0 for blocks */
+    uint32_t bytes;
+    bool has_changed;
+} aprec_class_visits;
+
+static inline uint64_t aprec_span_key(uintptr_t address) {
+    return (uint64_t)(address / APREC_SPAN_BYTES) + 1;
+}
+
+static inline uint64_t aprec_word_bit(uintptr_t address) {
+    return (uint64_t)1 << (address % APREC_SPAN_BYTES / APREC_WORD_BYTES);
+}
+
+/* Lines are counted from `start`, so that the result does not depend on where the memory lies. */
+static aprec_visits aprec_count_lines(uintptr_t start, uint32_t bytes) {
+    aprec_visits found = {1, 0, 0, 0};
+    const aprec_span *span = NULL;
+    for (uint32_t line = 0; line < bytes; line += APREC_CACHE_LINE_BYTES) {
+        uint64_t touched = 0, written = 0;
+        for (uint32_t at = line; at < bytes && at < line + APREC_CACHE_LINE_BYTES; at += APREC_WORD_BYTES) {
+            if (at == 0 || (start + at) % APREC_SPAN_BYTES < APREC_WORD_BYTES) {
+                span = (const aprec_span *)aprec_find(&aprec.spans, sizeof *span, aprec_span_key(start + at));
+            }
+            if (span != NULL) {
+                touched |= span->touched & aprec_word_bit(start + at);
+                written |= span->written & aprec_word_bit(start + at);
+            }
+        }
+        found.lines += touched != 0;
+        found.written_lines += written != 0;
+    }
+    found.visited = found.lines != 0;
+    return found;
+}
+
+/* `times` is 1, or UINT64_MAX to subtract. */
+static void aprec_add_visits(aprec_visits *sum, aprec_visits added, uint64_t times) {
+    sum->watched += added.watched * times;
+    sum->visited += added.visited * times;
+    sum->lines += added.lines * times;
+    sum->written_lines += added.written_lines * times;
+}
+
+static void aprec_add_class_visits(uint32_t label, uint32_t bytes, aprec_visits added, uint64_t times) {
+    const uint64_t key = ((uint64_t)label << 32 | bytes) + 1;
+    aprec_class_visits *const type = (aprec_class_visits *)aprec_insert(&aprec.visits, sizeof *type, key);
+    if (type != NULL) {
+        aprec_add_visits(&type->sum, added, times);
+        type->label = label;
+        type->bytes = bytes;
+        type->has_changed = true;
+    }
+}
+
+static void aprec_add_object_visits(const aprec_object *object, aprec_visits added, uint64_t times) {
+    const char *const label = added.watched != 0 ? aprec_label(object->type) : NULL;
+    if (label != NULL) {
+        aprec_add_class_visits((uint32_t)(label - APREC_ITEMS(char, aprec.labels)) + 1, 0, added, times);
+    }
+}
+
+/* Only of what has lived through the whole frame. */
+static void aprec_count_visits(void) {
+    for (size_t index = 0; index < aprec.objects.capacity; ++index) {
+        aprec_object *const object =
+            (aprec_object *)(void *)aprec_slot(&aprec.objects, sizeof *object, index);
+        if (object->is_counted && !object->is_old && object->id <= aprec.ids_written) {
+            const aprec_visits found =
+                aprec_count_lines((uintptr_t)object->address - object->offset, object->type.bytes);
+            aprec_add_visits(&object->visits, found, 1);
+            aprec_add_object_visits(object, found, 1);
+        }
+    }
+    for (size_t index = 0; index < aprec.blocks.capacity; ++index) {
+        const aprec_block *const block =
+            (const aprec_block *)(void *)aprec_slot(&aprec.blocks, sizeof *block, index);
+        if (block->address != 0 && block->id <= aprec.ids_written) {
+            const aprec_visits found = aprec_count_lines((uintptr_t)block->address, block->bytes);
+            if (block->bytes <= APREC_MAX_VISITED_BLOCK_BYTES) {
+                aprec_add_class_visits(0, block->bytes, found, 1);
+            } else {
+                aprec.drawn_lines += found.lines;
+            }
+        }
+    }
+    aprec.watched_frames += 1;
+    if (aprec.spans.count != 0) {
+        memset(aprec.spans.slots, 0, aprec.spans.capacity * sizeof(aprec_span));
+        aprec.spans.count = 0;
+    }
+}
+
+/* The ratio is rounded, and then counted in `unit`s. */
+static char *aprec_put_ratio(char *at, uint64_t part, uint64_t whole, uint64_t unit) {
+    *at++ = ' ';
+    return aprec_put_long_number(at, whole != 0 ? (part + whole / 2) / whole * unit : 0);
+}
+
+static void aprec_format_visits(const aprec_class_visits *type) {
+    char *at = aprec_begin_line();
+    if (at == NULL) {
+        return;
+    }
+    at = type->label != 0
+             ? aprec_put_text(aprec_put_text(at, "visit "), APREC_ITEMS(char, aprec.labels) + type->label - 1)
+             : aprec_put_number(aprec_put_text(at, "visit-malloc "), type->bytes);
+    at = aprec_put_ratio(at, type->sum.lines, type->sum.visited, APREC_CACHE_LINE_BYTES);
+    at = aprec_put_ratio(at, type->sum.written_lines, type->sum.visited, APREC_CACHE_LINE_BYTES);
+    at = aprec_put_ratio(at, type->sum.visited * 100, type->sum.watched, 1);
+    aprec_end_line(aprec_put_text(at, "%"));
+}
+
+/* Each line replaces the earlier one for its class, so a trace that is cut off has them too. */
+static void aprec_end_watched_frame(void) {
+    aprec_count_visits();
+    for (size_t index = 0; index < aprec.visits.capacity; ++index) {
+        aprec_class_visits *const type =
+            (aprec_class_visits *)(void *)aprec_slot(&aprec.visits, sizeof *type, index);
+        if (type->has_changed) {
+            type->has_changed = false;
+            aprec_format_visits(type);
+        }
+    }
+    char *const at = aprec_begin_line();
+    if (at != NULL) {
+        aprec_end_line(aprec_put_ratio(aprec_put_text(at, "draw"), aprec.drawn_lines, aprec.watched_frames,
+                                       APREC_CACHE_LINE_BYTES));
+    }
+}
+
+/* Not at even steps, which could fall in time with something that the game repeats. */
+static inline bool aprec_watches_frame(uint32_t frame) {
+    const uint32_t golden_ratio = 0x9E3779B9U;
+    return APREC_WATCHES_MEMORY && frame != 0 && (uint32_t)((frame - 1) * golden_ratio) <= UINT32_MAX / 8;
 }
 
 #endif
@@ -1058,18 +1097,19 @@ static inline bool aprec_top_is_in_trace(void) {
 }
 
 static inline void aprec_name(aprec_object *object, uintptr_t name) {
-    if (object->has_name || object->id == 0 || name == 0) {
+    if (object->type.name != NULL || object->id == 0 || name == 0) {
         return;
     }
-    object->has_name = true;
+    aprec_add_object_visits(object, object->visits, UINT64_MAX);
+    object->type.name = (const char *)name;
+    aprec_add_object_visits(object, object->visits, 1);
     if (object->id > aprec.ids_written) {
         aprec_new_object_of(object->id)->name = (const char *)name;
         return;
     }
     aprec_rename *const rename = APREC_APPEND(aprec_rename, aprec.renames);
     if (rename != NULL) {
-        rename->type.name = (const char *)name;
-        rename->type.bytes = object->bytes;
+        rename->type = object->type;
         rename->id = object->id;
     }
 }
@@ -1122,18 +1162,19 @@ static inline void aprec_on_allocated(const aprec_event *event) {
     aprec.fresh[aprec.fresh_count++].bytes = event->detail != 0 ? event->detail : 1;
 }
 
-/* Returns the size of the fresh allocation that holds the address, or 0. */
-static inline uintptr_t aprec_claim_allocation(uintptr_t address) {
+/* The fresh allocation that holds the address, or one of 0 bytes. */
+static inline aprec_allocation aprec_claim_allocation(uintptr_t address) {
+    const aprec_allocation none = {0, 0};
     for (size_t i = aprec.fresh_count; i-- > 0;) {
         const aprec_allocation found = aprec.fresh[i];
         if (address - found.start < found.bytes) {
             for (aprec.fresh_count -= 1; i < aprec.fresh_count; ++i) {
                 aprec.fresh[i] = aprec.fresh[i + 1];
             }
-            return found.bytes;
+            return found;
         }
     }
-    return 0;
+    return none;
 }
 
 /* Gives the object an ID and one reference. False when out of memory. */
@@ -1142,7 +1183,7 @@ static inline bool aprec_start_counting(aprec_object *object, uintptr_t bytes) {
     if (object->id == 0) {
         return false;
     }
-    object->bytes = aprec_new_object_of(object->id)->bytes;
+    object->type = *aprec_new_object_of(object->id);
     object->owned = 1;
     object->is_counted = true;
     return true;
@@ -1153,12 +1194,13 @@ static inline void aprec_on_constructed(uintptr_t address) {
     if (object != NULL) {
         aprec_end_object(object); /* its memory was reused without a destructor */
     }
-    const uintptr_t bytes = aprec_claim_allocation(address);
+    const aprec_allocation memory = aprec_claim_allocation(address);
     object = (aprec_object *)aprec_insert(&aprec.objects, sizeof *object, address);
-    if (object == NULL || bytes == 0 || !aprec_start_counting(object, bytes)) {
+    if (object == NULL || memory.bytes == 0 || !aprec_start_counting(object, memory.bytes)) {
         return;
     }
     const aprec_place place = aprec_current_scope().place;
+    object->offset = (uint32_t)(address - memory.start);
     object->maker = place.owner;
     object->born_in = aprec.outer_steps;
     object->inlined = place.maker != 0;
@@ -1595,7 +1637,11 @@ static bool aprec_record_frame(uint64_t frame_ns, uint64_t drain_ns) {
         aprec_empty_top_level();
         aprec_add_step(APREC_DRAIN, 0);
     }
+    if (APREC_LOAD(aprec_watching)) {
+        aprec_end_watched_frame();
+    }
     aprec_write_frame(frame_ns, drain_ns);
+    APREC_STORE(aprec_watching, !aprec.failed && aprec_watches_frame(aprec.frames_written));
     return true;
 }
 
@@ -1723,12 +1769,14 @@ static bool aprec_set_started(bool started) {
 
 static void aprec_clean_up(void) {
     APREC_STORE(aprec_running, false);
+    APREC_STORE(aprec_watching, false);
     void *const owned[] = {
         aprec.log.items,          aprec.entries.items,        aprec.levels.items,
         aprec.scopes.items,       aprec.delayed_events.items, aprec.delayed_addresses.slots,
         aprec.steps.items,        aprec.new_objects.items,    aprec.labels.items,
         aprec.text.items,         aprec.objects.slots,        aprec.classes.slots,
-        aprec.label_hashes.slots, aprec.blocks.slots,         aprec.renames.items};
+        aprec.label_hashes.slots, aprec.blocks.slots,         aprec.renames.items,
+        aprec.spans.slots,        aprec.visits.slots};
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; ++i) {
         free(owned[i]);
     }
@@ -1783,6 +1831,220 @@ const char *autopool_record_stop(void) {
     aprec_clean_up();
     return failed ? aprec_message : NULL;
 }
+
+#endif
+
+/* The functions that a compiler calls for each load and store, when it is asked to:
+ *   gcc    -fsanitize=kernel-address
+ *   clang  -fsanitize-coverage=func,trace-loads,trace-stores
+ * No sanitizer's library is linked. */
+#if defined(AUTOPOOL_RECORDER_WATCH_MEMORY) && !defined(APREC_ACCESSES_H)
+#define APREC_ACCESSES_H
+
+/* This file may be compiled with those options too. */
+#ifdef __clang__
+#define APREC_NOT_WATCHED __attribute__((no_sanitize("coverage")))
+#else
+#define APREC_NOT_WATCHED __attribute__((no_sanitize("kernel-address")))
+#endif
+
+APREC_NOINLINE static void aprec_mark_words(uintptr_t address, size_t bytes, bool is_write) {
+    for (uintptr_t at = address - address % APREC_WORD_BYTES; at < address + bytes && !aprec.failed;
+         at += APREC_WORD_BYTES) {
+        aprec_span *const span = (aprec_span *)aprec_insert(&aprec.spans, sizeof *span, aprec_span_key(at));
+        if (span != NULL) {
+            span->touched |= aprec_word_bit(at);
+            span->written |= is_write ? aprec_word_bit(at) : 0;
+        }
+    }
+}
+
+APREC_NOT_WATCHED APREC_NOINLINE static void aprec_note_access(const void *address, size_t bytes,
+                                                               bool is_write) {
+    if (APREC_LOAD(aprec_frame_thread) == APREC_THIS_THREAD() && !APREC_LOAD(aprec.is_busy)) {
+        APREC_STORE(aprec.is_busy, true);
+        aprec_mark_words((uintptr_t)address, bytes, is_write);
+        APREC_STORE(aprec.is_busy, false);
+    }
+}
+
+#define APREC_ON_ACCESS(name, parameters, bytes, is_write)                                                   \
+    void name parameters;                                                                                    \
+    APREC_NOT_WATCHED void name parameters {                                                                 \
+        if (APREC_UNLIKELY(APREC_LOAD(aprec_watching))) {                                                    \
+            aprec_note_access(address, bytes, is_write);                                                     \
+        }                                                                                                    \
+    }
+#define APREC_ON_ACCESSES_OF(bytes)                                                                          \
+    APREC_ON_ACCESS(__asan_load##bytes##_noabort, (void *address), bytes, false)                             \
+    APREC_ON_ACCESS(__asan_store##bytes##_noabort, (void *address), bytes, true)                             \
+    APREC_ON_ACCESS(__sanitizer_cov_load##bytes, (void *address), bytes, false)                              \
+    APREC_ON_ACCESS(__sanitizer_cov_store##bytes, (void *address), bytes, true)
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the compiler sets these names. */
+APREC_ON_ACCESSES_OF(1)
+APREC_ON_ACCESSES_OF(2)
+APREC_ON_ACCESSES_OF(4)
+APREC_ON_ACCESSES_OF(8)
+APREC_ON_ACCESSES_OF(16)
+APREC_ON_ACCESS(__asan_loadN_noabort, (void *address, ptrdiff_t bytes), (size_t)bytes, false)
+APREC_ON_ACCESS(__asan_storeN_noabort, (void *address, ptrdiff_t bytes), (size_t)bytes, true)
+
+void __asan_handle_no_return(void);
+void __asan_before_dynamic_init(const void *file);
+void __asan_after_dynamic_init(void);
+void __asan_handle_no_return(void) {}
+void __asan_before_dynamic_init(const void *file) {
+    (void)file;
+}
+void __asan_after_dynamic_init(void) {}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+#ifdef __cplusplus
+}
+#endif
+#endif
+/* Two ready ways to call autopool_record_malloc and autopool_record_free. */
+#ifndef APREC_ALLOCATIONS_H
+#define APREC_ALLOCATIONS_H
+
+#include <stdlib.h>
+
+#ifdef AUTOPOOL_RECORDER_WRAP_MALLOC
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker sets these names. */
+void *__real_malloc(size_t bytes);
+void *__real_calloc(size_t count, size_t bytes);
+void *__real_realloc(void *memory, size_t bytes);
+void __real_free(void *memory);
+void *__wrap_malloc(size_t bytes);
+void *__wrap_calloc(size_t count, size_t bytes);
+void *__wrap_realloc(void *memory, size_t bytes);
+void __wrap_free(void *memory);
+
+void *__wrap_malloc(size_t bytes) {
+    void *const memory = __real_malloc(bytes);
+    autopool_record_malloc(memory, bytes);
+    return memory;
+}
+
+void *__wrap_calloc(size_t count, size_t bytes) {
+    void *const memory = __real_calloc(count, bytes);
+    autopool_record_malloc(memory, count * bytes);
+    return memory;
+}
+
+void *__wrap_realloc(void *memory, size_t bytes) {
+    void *const resized = __real_realloc(memory, bytes);
+    autopool_record_malloc(resized, bytes);
+    if (resized != memory && (resized != NULL || bytes == 0)) {
+        autopool_record_free(memory);
+    }
+    return resized;
+}
+
+void __wrap_free(void *memory) {
+    autopool_record_free(memory);
+    __real_free(memory);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+#ifdef __cplusplus
+}
+#endif
+#define APREC_RECORDED_MALLOC __wrap_malloc
+#define APREC_RECORDED_FREE __wrap_free
+#else
+#define APREC_RECORDED_MALLOC aprec_recorded_malloc
+#define APREC_RECORDED_FREE aprec_recorded_free
+
+static inline void *aprec_recorded_malloc(size_t bytes) {
+    void *const memory = malloc(bytes);
+    autopool_record_malloc(memory, bytes);
+    return memory;
+}
+
+static inline void aprec_recorded_free(void *memory) {
+    autopool_record_free(memory);
+    free(memory);
+}
+#endif
+
+#if defined(AUTOPOOL_RECORDER_REPLACE_NEW) && !defined(AUTOPOOL_RECORDER_DISABLED)
+#include <new>
+
+static void *aprec_new_or_null(size_t bytes) {
+    for (;;) {
+        void *const memory = APREC_RECORDED_MALLOC(bytes != 0 ? bytes : 1);
+        if (memory != nullptr || std::get_new_handler() == nullptr) {
+            return memory;
+        }
+        std::get_new_handler()();
+    }
+}
+
+#if defined(__cpp_exceptions) || defined(__EXCEPTIONS) || defined(_CPPUNWIND)
+APREC_NOINLINE void *operator new(size_t bytes) {
+    void *const memory = aprec_new_or_null(bytes);
+    return memory != nullptr ? memory : throw std::bad_alloc();
+}
+
+APREC_NOINLINE void *operator new(size_t bytes, const std::nothrow_t &) noexcept {
+    try {
+        return aprec_new_or_null(bytes);
+    } catch (const std::bad_alloc &) {
+        return nullptr;
+    }
+}
+#else
+APREC_NOINLINE void *operator new(size_t bytes) {
+    void *const memory = aprec_new_or_null(bytes);
+    if (memory == nullptr) {
+        abort();
+    }
+    return memory;
+}
+
+APREC_NOINLINE void *operator new(size_t bytes, const std::nothrow_t &) noexcept {
+    return aprec_new_or_null(bytes);
+}
+#endif
+
+/* Not inlined, or gcc warns that free gets what operator new made. */
+APREC_NOINLINE void operator delete(void *memory) noexcept {
+    APREC_RECORDED_FREE(memory);
+}
+
+/* A sanitizer or a preloaded allocator has its own of each form, so none may be left out. */
+void *operator new[](size_t bytes) {
+    return operator new(bytes);
+}
+void *operator new[](size_t bytes, const std::nothrow_t &tag) noexcept {
+    return operator new(bytes, tag);
+}
+void operator delete[](void *memory) noexcept {
+    operator delete(memory);
+}
+void operator delete(void *memory, const std::nothrow_t &) noexcept {
+    operator delete(memory);
+}
+void operator delete[](void *memory, const std::nothrow_t &) noexcept {
+    operator delete(memory);
+}
+void operator delete(void *memory, size_t) noexcept {
+    operator delete(memory);
+}
+void operator delete[](void *memory, size_t) noexcept {
+    operator delete(memory);
+}
+#endif
 
 #endif
 

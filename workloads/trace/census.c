@@ -2,7 +2,7 @@
 
 census census_begin(trace *loaded) {
     loaded->facts.creates = loaded->facts.peak_live_bytes = loaded->facts.peak_live_objects = 0;
-    loaded->facts.mallocs = loaded->facts.malloc_bytes = 0;
+    loaded->facts.mallocs = loaded->facts.malloc_bytes = loaded->facts.peak_live_blocks = 0;
     for (uint32_t type = 0; type < loaded->classes.count; ++type) {
         classes_at(&loaded->classes, type)->census = (class_census){0};
     }
@@ -28,10 +28,14 @@ void census_malloc(census *self, uint32_t step) {
     const size_t bytes = step_block_bytes(step_at(self, step));
     self->loaded->facts.mallocs += 1;
     self->loaded->facts.malloc_bytes += bytes;
+    if (++self->live_blocks > self->loaded->facts.peak_live_blocks) {
+        self->loaded->facts.peak_live_blocks = self->live_blocks;
+    }
     add_live_bytes(self, bytes, step);
 }
 
 void census_free(census *self, uint32_t step) {
+    self->live_blocks -= 1;
     self->live_bytes -= step_block_bytes(step_at(self, step));
 }
 

@@ -12,6 +12,7 @@ typedef struct census {
     uint32_t frame; /* the caller advances it */
     uint64_t live_bytes;
     uint64_t live_objects;
+    uint64_t live_blocks;
     uint32_t peak_step; /* of the most live bytes, or the first past their limit */
 } census;
 

@@ -1,5 +1,6 @@
 #include "workloads/trace/classes.h"
 
+#include "workloads/object.h"
 #include "workloads/support/quantity.h"
 #include "workloads/trace/words.h"
 
@@ -59,19 +60,6 @@ bool classes_parse_bytes(const char *text, uint32_t *bytes, problem *why) {
            problem_set(why, "%.64s is larger than %d MB, the limit", text, LIMIT_OBJECT_BYTES >> 20);
 }
 
-bool classes_set_visit(class_table *self, char *rest, problem *why) {
-    const char *const name = take_word(&rest);
-    const char *const reads = take_word(&rest);
-    const char *const writes = take_word(&rest);
-    uint16_t index = 0;
-    if (*writes == '\0') {
-        return problem_set(why, "expected 'visit CLASS BYTES_READ BYTES_WRITTEN'");
-    }
-    return expect_no_word(rest, why) && classes_index(self, name, &index, why) &&
-           classes_parse_bytes(reads, &classes_at(self, index)->reads, why) &&
-           classes_parse_bytes(writes, &classes_at(self, index)->writes, why);
-}
-
 bool classes_declare(class_table *self, char *rest, problem *why) {
     const char *const name = take_word(&rest);
     /* The size may be two words, as in "4 KB". */
@@ -105,8 +93,7 @@ bool classes_declare(class_table *self, char *rest, problem *why) {
         return problem_set(why, "out of memory");
     }
     type->size = size;
-    type->reads = size / 2;
-    type->writes = size / 8;
+    type->visit = (visit_rule){VISIT_AUTO, VISIT_AUTO, 1};
     type->is_plain = *word != '\0';
     return true;
 }

@@ -26,12 +26,18 @@ typedef struct class_census {
     } survivors[2];
 } class_census;
 
+/* What each frame touches of a survivor. */
+typedef struct visit_rule {
+    uint64_t reads, writes; /* bytes, or VISIT_AUTO */
+    double share;           /* of the survivors; the others are left alone */
+} visit_rule;
+
 typedef struct trace_class {
     char name[LIMIT_NAME_BYTES + 1];
     bool is_plain;
     uint32_t size;
-    uint32_t reads, writes; /* bytes of a survivor, in each frame */
-    uint32_t next;          /* in its bucket: an index plus 1, or 0 */
+    visit_rule visit;
+    uint32_t next; /* in its bucket: an index plus 1, or 0 */
     class_census census;
 } trace_class;
 
@@ -51,9 +57,8 @@ static inline trace_class *classes_at(const class_table *self, uint32_t index) {
 const trace_class *classes_find(const class_table *self, const char *name);
 /* As classes_find, and says why it fails. */
 bool classes_index(const class_table *self, const char *name, uint16_t *index, problem *why);
-/* Each takes the words that follow the first of a line: "class" or "visit". */
+/* Takes the words that follow "class". */
 bool classes_declare(class_table *self, char *rest, problem *why);
-bool classes_set_visit(class_table *self, char *rest, problem *why);
 /* A size within the limit of an object's. */
 bool classes_parse_bytes(const char *text, uint32_t *bytes, problem *why);
 

@@ -41,6 +41,12 @@ static void print_totals(const trace *loaded, const trace_profile *profile) {
         printf("older objects      %u were made before the trace begins, and are not visited\n",
                loaded->counts[STEP_OLD]);
     }
+    if (facts->states_visits) {
+        printf("visits             %.0f KB of objects a frame, as the trace states\n",
+               (double)facts->visited_bytes / frames / 1024);
+    } else {
+        puts("visits             not in the trace, so a sweep guesses what a frame touches");
+    }
     printf("nested pools       %u\n", loaded->counts[STEP_PUSH]);
 }
 

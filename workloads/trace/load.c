@@ -19,8 +19,9 @@ static uint64_t count_visited_bytes(const trace *self) {
     for (uint32_t index = 0; index < self->classes.count; ++index) {
         const trace_class *const type = classes_at(&self->classes, index);
         const double visits = type->census.survivors[0].frames + type->census.survivors[1].frames;
-        const double touched = fmin(type->size, fmax(type->reads, type->writes));
-        bytes += visits * ceil(touched / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+        const visit_pattern pattern =
+            visit_pattern_of(object_body_bytes(type->size), type->visit.reads, type->visit.writes);
+        bytes += visits * type->visit.share * pattern.words * CACHE_LINE_BYTES;
     }
     return (uint64_t)bytes;
 }
@@ -57,7 +58,8 @@ static void choose_frames(trace *self) {
     const double frame_ns = pass_ns / facts->trace_frames + drawing_ns;
     const double least = fmax(LEAST_FRAMES, fmin(FRAMES_FOR_TAILS, long_measurement_ns / frame_ns));
     const uint32_t wanted = (uint32_t)fmax(least, usual_measurement_ns / frame_ns);
-    if (facts->trace_frames >= wanted) {
+    /* A second pass would find another heap than the game did. */
+    if (facts->trace_frames >= wanted || (self->is_recording && facts->trace_frames >= FRAMES_FOR_TAILS)) {
         facts->warmup_frames = choose_warmup(self);
         facts->frames = facts->trace_frames - facts->warmup_frames;
     } else {
@@ -71,6 +73,7 @@ static void for_each_array(trace *self, void (*action)(mapped *array)) {
     action(&self->steps);
     action(&self->frames);
     action(&self->old_steps);
+    action(&self->block_visits);
     action(&self->classes.items);
     action(&self->classes.buckets);
     action(&self->ids.others);
@@ -84,6 +87,8 @@ trace *trace_load(const char *path, problem *why) {
         return NULL;
     }
     self->facts.visited_bytes = count_visited_bytes(self);
+    self->facts.has_whole_heap =
+        self->is_recording && self->facts.mallocs != 0 && self->counts[STEP_OLD] == 0;
     choose_frames(self);
     for_each_array(self, mapped_settle);
     return self;

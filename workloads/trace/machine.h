@@ -20,8 +20,6 @@ static void target_push(machine *base);
 static void target_pop(machine *base);
 static void target_drain(machine *base);
 
-#define MACHINE_DEAD ((void *)1)
-#define MACHINE_BLOCK UINT32_MAX
 #define MACHINE_HOT static inline __attribute__((always_inline))
 
 typedef struct machine_deferred {
@@ -77,8 +75,8 @@ __attribute__((cold)) static bool machine_refuse(machine *self, misuse_kind kind
 __attribute__((cold)) static bool machine_refuse_use(machine *self, uint32_t at) {
     const void *const object = self->slots[self->steps[at].operand].object;
     return machine_refuse(
-        self,
-        object == NULL ? MISUSE_NOT_MADE_YET : (object == MACHINE_DEAD ? MISUSE_DEAD : MISUSE_NOT_OWNED), at);
+        self, object == NULL ? MISUSE_NOT_MADE_YET : (object == SLOT_DEAD ? MISUSE_DEAD : MISUSE_NOT_OWNED),
+        at);
 }
 
 MACHINE_HOT void machine_append(machine *self, uint32_t *ring, uint32_t at) {
@@ -92,7 +90,7 @@ MACHINE_HOT void machine_append(machine *self, uint32_t *ring, uint32_t at) {
 }
 
 MACHINE_HOT bool machine_defer(machine *self, object_slot *slot, uint32_t at) {
-    if (slot->object == MACHINE_DEAD) {
+    if (slot->object == SLOT_DEAD) {
         /* A recorder writes a destructor's steps when it runs, which may be a frame later than here. */
         if (!self->loaded->is_recording || at != self->at) {
             return machine_refuse_use(self, at);
@@ -116,7 +114,7 @@ static inline void machine_take_up_early(machine *self, uint32_t at, uint32_t en
             continue;
         }
         object_slot *const slot = &self->slots[step.operand];
-        const bool is_dead = ((const volatile object_slot *)slot)->object == MACHINE_DEAD;
+        const bool is_dead = ((const volatile object_slot *)slot)->object == SLOT_DEAD;
         if (step.kind == STEP_FINALLY && step_early_run(step) != 0) {
             if (is_dead) {
                 self->skip_end = 0;
@@ -155,18 +153,18 @@ static inline void machine_make_old_objects(machine *self) {
 }
 
 MACHINE_HOT void machine_free(machine *self, object_slot *slot) {
-    if (slot->deferred == MACHINE_BLOCK) {
+    if (slot->deferred == SLOT_BLOCK) {
         target_free(self, slot->object);
     }
-    *slot = (object_slot){MACHINE_DEAD, 0, 0};
+    *slot = (object_slot){SLOT_DEAD, 0, 0};
 }
 
 /* One finalizer may free what another allocates, and a backend may run the two in the other order. Then the
  * block is freed at once. */
 MACHINE_HOT void machine_malloc(machine *self, object_slot *slot, uint32_t at) {
     const trace_step step = self->steps[at];
-    const bool is_freed = step.is_watched && slot->object == MACHINE_DEAD;
-    *slot = (object_slot){target_malloc(self, step_block_bytes(step), at), 0, MACHINE_BLOCK};
+    const bool is_freed = step.is_watched && slot->object == SLOT_DEAD;
+    *slot = (object_slot){target_malloc(self, step_block_bytes(step), at), 0, SLOT_BLOCK};
     if (is_freed) {
         machine_free(self, slot);
     }
@@ -202,7 +200,7 @@ MACHINE_HOT bool machine_step(machine *self, uint32_t at) {
         machine_free(self, &slots[step.operand]);
         return true;
     case STEP_RETAIN:
-        if ((uintptr_t)slots[step.operand].object <= (uintptr_t)MACHINE_DEAD) {
+        if ((uintptr_t)slots[step.operand].object <= (uintptr_t)SLOT_DEAD) {
             return machine_refuse_use(self, at);
         }
         slots[step.operand].owned += 1;
@@ -266,7 +264,7 @@ static void machine_run_deferred(machine *self, uint32_t *ring) {
 }
 
 static inline void machine_finalize(machine *self, object_slot *slot) {
-    slot->object = MACHINE_DEAD;
+    slot->object = SLOT_DEAD;
     if (slot->deferred != 0 && machine_is_ahead(self, slot->deferred)) {
         machine_drop_lines_ahead(self, &slot->deferred);
     }

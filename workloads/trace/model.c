@@ -15,7 +15,7 @@ typedef struct drain_order {
 
 static const drain_order orders[] = {{false, false}, {true, true}, {false, true}, {true, false}};
 
-/* Known by its index, which stands in for a pointer. Indexes up to MACHINE_DEAD are unused. */
+/* Known by its index, which stands in for a pointer. Indexes up to SLOT_DEAD are unused. */
 typedef struct model_object {
     uint32_t count; /* in a free one, the next free one */
     uint32_t step;  /* that made it; NO_STEP in a free one */

@@ -1,6 +1,7 @@
 /* Text to steps, frames and classes. */
 #include "workloads/support/lines.h"
 #include "workloads/trace/renames.h"
+#include "workloads/trace/visits.h"
 #include "workloads/trace/words.h"
 
 #include <string.h>
@@ -167,7 +168,16 @@ static bool unknown_step(parser *self, const char *word) {
     return false;
 }
 
-static bool parse_step(parser *self, const char *word) {
+/* STEP_GAP if it is none. */
+static unsigned step_kind_of(const char *word) {
+    unsigned kind = 0;
+    while (kind < STEP_GAP && !same_word(word, step_words[kind])) {
+        ++kind;
+    }
+    return kind;
+}
+
+static bool parse_step(parser *self, unsigned kind) {
     uint32_t lines = (uint32_t)(self->lines.number - self->step_line);
     self->step_line = self->lines.number;
     if (lines > STEP_MOST_LINES) {
@@ -176,14 +186,7 @@ static bool parse_step(parser *self, const char *word) {
         }
         lines = 0;
     }
-    for (bool is_deferred = false;; is_deferred = true, lines = 0, word = take_word(&self->rest)) {
-        unsigned kind = 0;
-        while (kind < STEP_GAP && !same_word(word, step_words[kind])) {
-            ++kind;
-        }
-        if (kind == STEP_GAP) {
-            return unknown_step(self, word);
-        }
+    for (bool is_deferred = false;; is_deferred = true, lines = 0) {
         if (kind == STEP_OLD && is_deferred) {
             return problem_set(self->why, "'old' cannot follow 'finally': the object exists from the start");
         }
@@ -194,6 +197,10 @@ static bool parse_step(parser *self, const char *word) {
         if (kind != STEP_FINALLY) {
             return expect_no_word(self->rest, self->why) &&
                    (kind != STEP_DRAIN || is_deferred || end_frame(self, trace_step_count(self->loaded) - 1));
+        }
+        const char *const word = take_word(&self->rest);
+        if ((kind = step_kind_of(word)) == STEP_GAP) {
+            return unknown_step(self, word);
         }
     }
 }
@@ -239,6 +246,27 @@ static bool strip_comment(parser *self) {
     return true;
 }
 
+static bool parse_other_line(parser *self, const char *word) {
+    static const struct {
+        const char *word;
+        bool (*parse)(trace *loaded, char *rest, problem *why);
+    } visit_lines[] = {
+        {"visit", visits_parse_class}, {"visit-malloc", visits_parse_block}, {"draw", visits_parse_draw}};
+    if (same_word(word, "class")) {
+        return classes_declare(&self->loaded->classes, self->rest, self->why);
+    }
+    if (same_word(word, "rename")) {
+        return needs_version_2(self, "rename") && parse_rename(self);
+    }
+    for (size_t i = 0; i < sizeof visit_lines / sizeof *visit_lines; ++i) {
+        if (same_word(word, visit_lines[i].word)) {
+            return needs_version_2(self, visit_lines[i].word) &&
+                   visit_lines[i].parse(self->loaded, self->rest, self->why);
+        }
+    }
+    return unknown_step(self, word);
+}
+
 static bool parse_line(parser *self) {
     if (!strip_comment(self)) {
         return false;
@@ -251,15 +279,8 @@ static bool parse_line(parser *self) {
     if (self->version == 0) {
         return parse_header(self, word);
     }
-    if (same_word(word, "rename")) {
-        return needs_version_2(self, "rename") && parse_rename(self);
-    }
-    if (same_word(word, "visit")) {
-        return needs_version_2(self, "visit") &&
-               classes_set_visit(&self->loaded->classes, self->rest, self->why);
-    }
-    return same_word(word, "class") ? classes_declare(&self->loaded->classes, self->rest, self->why)
-                                    : parse_step(self, word);
+    const unsigned kind = step_kind_of(word);
+    return kind != STEP_GAP ? parse_step(self, kind) : parse_other_line(self, word);
 }
 
 static bool is_cut_off(const parser *self) {
@@ -317,6 +338,7 @@ static bool parse_lines(parser *self) {
 }
 
 bool trace_parse(trace *self, problem *why) {
+    self->facts.draw_bytes = TRACE_NOT_STATED;
     parser state = {.loaded = self, .why = why};
     const bool parsed = lines_open(&state.lines, self->path, why) && parse_lines(&state) &&
                         renames_apply(self, &state.renames, why);

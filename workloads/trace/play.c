@@ -242,7 +242,7 @@ const scenario *trace_scenario(const trace *loaded, trace_options options) {
     mapped_settle(&player.base.memory);
     mapped_settle(&player.classes);
     const trace_visit_bytes visit =
-        options.visit != NULL ? *options.visit : (trace_visit_bytes){TRACE_AUTO, TRACE_AUTO};
+        options.visit != NULL ? *options.visit : (trace_visit_bytes){VISIT_AUTO, VISIT_AUTO};
     survivors_open(&player.scene, loaded, visit.reads, visit.writes);
     player.on_misuse = options.on_misuse;
     player.timed = (scenario){

@@ -6,7 +6,7 @@
 #include "workloads/scenario.h"
 #include "workloads/trace/trace.h"
 
-/* What a frame touches of each survivor, whatever its class. Either may be TRACE_AUTO. */
+/* What a frame touches of each survivor, whatever its class. Either may be VISIT_AUTO. */
 typedef struct trace_visit_bytes {
     uint64_t reads, writes;
 } trace_visit_bytes;

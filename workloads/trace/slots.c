@@ -5,6 +5,7 @@
  * backend, so the objects that it names keep their slots. */
 #include "workloads/support/random.h"
 #include "workloads/trace/misuse.h"
+#include "workloads/trace/visits.h"
 
 typedef struct object_notes {
     uint32_t slot; /* plus 1, or 0 before it has one */
@@ -70,9 +71,12 @@ static uint64_t fingerprint_of(const assignment *self, trace_step step) {
     if (step_makes_object(step)) {
         const trace_class *const type = classes_at(&self->loaded->classes, step.type);
         bits = random_mix(bits | (uint64_t)step.type << 4) + 2 * (uint64_t)type->size + type->is_plain;
-        bits ^= random_mix((uint64_t)type->reads << 32 | type->writes);
     } else if (step.kind == STEP_MALLOC) {
         bits |= (uint64_t)step.type << 4;
+    }
+    if (step_makes(step)) {
+        const visit_rule rule = visit_rule_of(self->loaded, step);
+        bits ^= random_mix((rule.reads << 32 ^ rule.writes) + ((uint64_t)(rule.share * UINT16_MAX) << 48));
     }
     return bits;
 }

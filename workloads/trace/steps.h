@@ -48,16 +48,20 @@ typedef struct trace_frame {
 
 /* What a player knows of an object or a block. */
 typedef struct object_slot {
-    void *object;      /* NULL until made; MACHINE_DEAD once a watched object has died or a block is freed */
+    void *object;      /* NULL until made; SLOT_DEAD once a watched object has died or a block is freed */
     uint32_t owned;    /* the references that are the trace's to give up: all but the pools' */
-    uint32_t deferred; /* the last of a ring of machine_deferred, or 0; MACHINE_BLOCK for a live block */
+    uint32_t deferred; /* the last of a ring of machine_deferred, or 0; SLOT_BLOCK for a live block */
 } object_slot;
+
+#define SLOT_DEAD ((void *)1)
+#define SLOT_BLOCK UINT32_MAX
 
 struct trace {
     char *path;
-    mapped steps;     /* of trace_step */
-    mapped frames;    /* of trace_frame */
-    mapped old_steps; /* of uint32_t: the index of each STEP_OLD */
+    mapped steps;        /* of trace_step */
+    mapped frames;       /* of trace_frame */
+    mapped old_steps;    /* of uint32_t: the index of each STEP_OLD */
+    mapped block_visits; /* of visit_rule, by size; empty if the trace states none */
     class_table classes;
     id_table ids;
     uint32_t slot_count;
@@ -73,10 +77,6 @@ static inline uint32_t trace_step_count(const trace *self) {
 
 static inline bool step_names_object(trace_step step) {
     return step.kind <= STEP_FINALLY;
-}
-
-static inline bool step_makes_new_object(trace_step step) {
-    return step.kind <= STEP_CREATE;
 }
 
 static inline bool step_makes_object(trace_step step) {

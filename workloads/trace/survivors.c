@@ -1,6 +1,8 @@
 #include "workloads/trace/survivors.h"
 
 #include "workloads/object.h"
+#include "workloads/support/random.h"
+#include "workloads/trace/visits.h"
 
 typedef struct visit {
     void *object;
@@ -15,22 +17,16 @@ static mapped room_for(size_t bytes) {
 }
 
 void survivors_open(survivors *self, const trace *loaded, uint64_t reads, uint64_t writes) {
-    const size_t most = (size_t)loaded->facts.peak_live_objects;
+    const size_t most = (size_t)(loaded->facts.peak_live_objects + loaded->facts.peak_live_blocks);
     *self = (survivors){.loaded = loaded,
-                        .patterns = mapped_resident(loaded->classes.count * sizeof(visit_pattern)),
+                        .reads = reads,
+                        .writes = writes,
                         .makers = mapped_resident(loaded->slot_count * sizeof(uint32_t)),
-                        .steps = room_for(2 * most * sizeof(uint32_t)),
+                        .steps = room_for(most * sizeof(uint32_t)),
                         .visits = room_for(most * sizeof(visit))};
-    for (uint32_t index = 0; index < loaded->classes.count; ++index) {
-        const trace_class *const type = classes_at(&loaded->classes, index);
-        ((visit_pattern *)self->patterns.data)[index] =
-            visit_pattern_of(object_body_bytes(type->size), reads != TRACE_AUTO ? reads : type->reads,
-                             writes != TRACE_AUTO ? writes : type->writes);
-    }
 }
 
 void survivors_close(survivors *self) {
-    mapped_free(&self->patterns);
     mapped_free(&self->makers);
     mapped_free(&self->steps);
     mapped_free(&self->visits);
@@ -40,42 +36,67 @@ void survivors_clear(survivors *self) {
     self->steps.bytes = self->visits.bytes = self->next_step = 0;
 }
 
-static bool is_held(const survivors *self, const object_slot *slots, uint32_t made_at) {
-    const uint32_t slot = ((const trace_step *)self->loaded->steps.data)[made_at].operand;
-    return slots[slot].owned != 0 && ((const uint32_t *)self->makers.data)[slot] == made_at;
+static trace_step step_at(const survivors *self, uint32_t at) {
+    return ((const trace_step *)self->loaded->steps.data)[at];
 }
 
-static void add_new_objects(survivors *self, const object_slot *slots, uint32_t end) {
-    const trace_step *const steps = self->loaded->steps.data;
-    for (uint32_t at = self->next_step; at < end; ++at) {
-        if (step_makes(steps[at])) {
-            ((uint32_t *)self->makers.data)[steps[at].operand] = at;
+/* An object that only a pool holds is left out: it may be dead already on another backend. */
+static bool is_held(const survivors *self, const object_slot *slots, uint32_t made_at) {
+    const uint32_t slot = step_at(self, made_at).operand;
+    return (slots[slot].owned != 0 || slots[slot].deferred == SLOT_BLOCK) &&
+           ((const uint32_t *)self->makers.data)[slot] == made_at;
+}
+
+/* It has no words for what is never visited. The choice is the same on every backend. */
+static visit_pattern pattern_of(const survivors *self, uint32_t made_at) {
+    const trace_step step = step_at(self, made_at);
+    visit_rule rule = visit_rule_of(self->loaded, step);
+    const size_t bytes = step.kind == STEP_MALLOC
+                             ? step_block_bytes(step)
+                             : object_body_bytes(classes_at(&self->loaded->classes, step.type)->size);
+    if (step.kind == STEP_OLD || bytes < OBJECT_WORD_BYTES ||
+        (double)(uint32_t)random_mix(made_at) >= rule.share * 0x1p32) {
+        return (visit_pattern){0};
+    }
+    if (self->reads != VISIT_AUTO || self->writes != VISIT_AUTO) {
+        rule.reads = self->reads != VISIT_AUTO ? self->reads : rule.reads;
+        rule.writes = self->writes;
+    }
+    return visit_pattern_of(bytes, rule.reads, rule.writes);
+}
+
+static void remove_the_dead(survivors *self, const object_slot *slots) {
+    uint32_t *const steps = self->steps.data;
+    visit *const visits = self->visits.data;
+    size_t kept = 0;
+    for (size_t i = 0; i < self->steps.bytes / sizeof *steps; ++i) {
+        if (is_held(self, slots, steps[i])) {
+            steps[kept] = steps[i];
+            visits[kept++] = visits[i];
         }
     }
-    for (uint32_t at = self->next_step; at < end; ++at) {
-        if (step_makes_new_object(steps[at]) && is_held(self, slots, at)) {
-            *(uint32_t *)or_exit(mapped_extend(&self->steps, sizeof at)) = at;
-        }
-    }
-    self->next_step = end;
+    self->steps.bytes = kept * sizeof *steps;
+    self->visits.bytes = kept * sizeof *visits;
 }
 
 void survivors_update(survivors *self, const object_slot *slots, uint32_t at) {
-    add_new_objects(self, slots, at);
-    const trace_step *const steps = self->loaded->steps.data;
-    uint32_t *const list = self->steps.data;
-    size_t kept = 0;
-    self->visits.bytes = 0;
-    for (size_t i = 0; i < self->steps.bytes / sizeof *list; ++i) {
-        const trace_step made = steps[list[i]];
-        const visit_pattern pattern = ((const visit_pattern *)self->patterns.data)[made.type];
-        if (pattern.words != 0 && is_held(self, slots, list[i])) {
-            list[kept++] = list[i];
-            *(visit *)or_exit(mapped_extend(&self->visits, sizeof(visit))) =
-                (visit){slots[made.operand].object, pattern};
+    for (uint32_t played = self->next_step; played < at; ++played) {
+        if (step_makes(step_at(self, played))) {
+            ((uint32_t *)self->makers.data)[step_at(self, played).operand] = played;
         }
     }
-    self->steps.bytes = kept * sizeof *list;
+    remove_the_dead(self, slots);
+    for (uint32_t played = self->next_step; played < at; ++played) {
+        if (!step_makes(step_at(self, played)) || !is_held(self, slots, played)) {
+            continue;
+        }
+        const visit added = {slots[step_at(self, played).operand].object, pattern_of(self, played)};
+        if (added.pattern.words != 0) {
+            *(uint32_t *)or_exit(mapped_extend(&self->steps, sizeof played)) = played;
+            *(visit *)or_exit(mapped_extend(&self->visits, sizeof added)) = added;
+        }
+    }
+    self->next_step = at;
 }
 
 void survivors_visit(const survivors *self) {

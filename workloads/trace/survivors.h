@@ -1,5 +1,4 @@
-/* The objects that outlive their frame, in order of arrival. An engine walks these every frame. A trace does
- * not say which references are the scene's, so any object that the trace holds a reference to is visited. */
+/* The objects and blocks that outlive their frame, in order of arrival. An engine walks these every frame. */
 #ifndef WORKLOADS_TRACE_SURVIVORS_H
 #define WORKLOADS_TRACE_SURVIVORS_H
 
@@ -7,14 +6,14 @@
 
 typedef struct survivors {
     const trace *loaded;
-    mapped patterns;    /* of visit_pattern, by class */
-    mapped makers;      /* of uint32_t, by slot: the step that made its present object */
+    uint64_t reads, writes;
+    mapped makers;      /* of uint32_t, by slot: the step that made what it holds now */
     mapped steps;       /* of uint32_t: the step that made each survivor */
-    mapped visits;      /* what the timed frame walks */
+    mapped visits;      /* beside `steps`: all that the timed frame reads */
     uint32_t next_step; /* the first that has not been looked at */
 } survivors;
 
-/* `reads` and `writes` stand for those of every class, unless they are TRACE_AUTO. */
+/* `reads` and `writes` stand for what the trace states, unless they are VISIT_AUTO. */
 void survivors_open(survivors *self, const trace *loaded, uint64_t reads, uint64_t writes);
 void survivors_close(survivors *self);
 /* For a new pass. */

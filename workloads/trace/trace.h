@@ -9,17 +9,21 @@
 typedef struct trace trace;
 
 enum { TRACE_FORMAT_VERSION = 2 };
-#define TRACE_AUTO UINT64_MAX
+#define TRACE_NOT_STATED UINT64_MAX
 
 typedef struct trace_facts {
     uint32_t trace_frames; /* in the file: its drains, or 1 if it has none */
     uint64_t creates;
     uint64_t mallocs; /* other allocations */
     uint64_t malloc_bytes;
-    uint64_t visited_bytes;   /* in one pass, by what its classes state */
+    uint64_t visited_bytes;   /* of objects, in one pass */
     uint64_t peak_live_bytes; /* with other allocations */
     uint64_t peak_live_objects;
+    uint64_t peak_live_blocks;
     bool has_finalizers;
+    bool states_visits;
+    bool has_whole_heap;  /* a recording with other allocations, and nothing older than its start */
+    uint64_t draw_bytes;  /* or TRACE_NOT_STATED */
     uint64_t fingerprint; /* of the steps and classes; blind to spelling, comments and the choice of IDs */
     double recorded_frame_ns; /* the game's own means, or 0 */
     double recorded_drain_ns;

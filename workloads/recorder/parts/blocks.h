@@ -26,6 +26,7 @@ static inline void aprec_on_block_allocated(const aprec_event *event, size_t fol
     aprec_block *const block = (aprec_block *)aprec_insert(&aprec.blocks, sizeof *block, event->address);
     if (block != NULL) {
         block->id = aprec_take_id(event->detail);
+        block->bytes = block->id != 0 ? aprec_new_object_of(block->id)->bytes : 0;
         block->step = aprec_add_step(APREC_MALLOC, block->id);
     }
 }

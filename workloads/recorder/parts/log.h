@@ -42,7 +42,11 @@ static bool aprec_record_frame(uint64_t frame_ns, uint64_t drain_ns) {
         aprec_empty_top_level();
         aprec_add_step(APREC_DRAIN, 0);
     }
+    if (APREC_LOAD(aprec_watching)) {
+        aprec_end_watched_frame();
+    }
     aprec_write_frame(frame_ns, drain_ns);
+    APREC_STORE(aprec_watching, !aprec.failed && aprec_watches_frame(aprec.frames_written));
     return true;
 }
 
@@ -170,12 +174,14 @@ static bool aprec_set_started(bool started) {
 
 static void aprec_clean_up(void) {
     APREC_STORE(aprec_running, false);
+    APREC_STORE(aprec_watching, false);
     void *const owned[] = {
         aprec.log.items,          aprec.entries.items,        aprec.levels.items,
         aprec.scopes.items,       aprec.delayed_events.items, aprec.delayed_addresses.slots,
         aprec.steps.items,        aprec.new_objects.items,    aprec.labels.items,
         aprec.text.items,         aprec.objects.slots,        aprec.classes.slots,
-        aprec.label_hashes.slots, aprec.blocks.slots,         aprec.renames.items};
+        aprec.label_hashes.slots, aprec.blocks.slots,         aprec.renames.items,
+        aprec.spans.slots,        aprec.visits.slots};
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; ++i) {
         free(owned[i]);
     }

@@ -3,6 +3,7 @@
 #define APREC_OBJECTS_H
 
 #include "blocks.h"
+#include "visits.h"
 
 static inline aprec_object *aprec_object_at(uintptr_t address) {
     return (aprec_object *)aprec_find(&aprec.objects, sizeof(aprec_object), address);
@@ -21,18 +22,19 @@ static inline bool aprec_top_is_in_trace(void) {
 }
 
 static inline void aprec_name(aprec_object *object, uintptr_t name) {
-    if (object->has_name || object->id == 0 || name == 0) {
+    if (object->type.name != NULL || object->id == 0 || name == 0) {
         return;
     }
-    object->has_name = true;
+    aprec_add_object_visits(object, object->visits, UINT64_MAX);
+    object->type.name = (const char *)name;
+    aprec_add_object_visits(object, object->visits, 1);
     if (object->id > aprec.ids_written) {
         aprec_new_object_of(object->id)->name = (const char *)name;
         return;
     }
     aprec_rename *const rename = APREC_APPEND(aprec_rename, aprec.renames);
     if (rename != NULL) {
-        rename->type.name = (const char *)name;
-        rename->type.bytes = object->bytes;
+        rename->type = object->type;
         rename->id = object->id;
     }
 }
@@ -85,18 +87,19 @@ static inline void aprec_on_allocated(const aprec_event *event) {
     aprec.fresh[aprec.fresh_count++].bytes = event->detail != 0 ? event->detail : 1;
 }
 
-/* Returns the size of the fresh allocation that holds the address, or 0. */
-static inline uintptr_t aprec_claim_allocation(uintptr_t address) {
+/* The fresh allocation that holds the address, or one of 0 bytes. */
+static inline aprec_allocation aprec_claim_allocation(uintptr_t address) {
+    const aprec_allocation none = {0, 0};
     for (size_t i = aprec.fresh_count; i-- > 0;) {
         const aprec_allocation found = aprec.fresh[i];
         if (address - found.start < found.bytes) {
             for (aprec.fresh_count -= 1; i < aprec.fresh_count; ++i) {
                 aprec.fresh[i] = aprec.fresh[i + 1];
             }
-            return found.bytes;
+            return found;
         }
     }
-    return 0;
+    return none;
 }
 
 /* Gives the object an ID and one reference. False when out of memory. */
@@ -105,7 +108,7 @@ static inline bool aprec_start_counting(aprec_object *object, uintptr_t bytes) {
     if (object->id == 0) {
         return false;
     }
-    object->bytes = aprec_new_object_of(object->id)->bytes;
+    object->type = *aprec_new_object_of(object->id);
     object->owned = 1;
     object->is_counted = true;
     return true;
@@ -116,12 +119,13 @@ static inline void aprec_on_constructed(uintptr_t address) {
     if (object != NULL) {
         aprec_end_object(object); /* its memory was reused without a destructor */
     }
-    const uintptr_t bytes = aprec_claim_allocation(address);
+    const aprec_allocation memory = aprec_claim_allocation(address);
     object = (aprec_object *)aprec_insert(&aprec.objects, sizeof *object, address);
-    if (object == NULL || bytes == 0 || !aprec_start_counting(object, bytes)) {
+    if (object == NULL || memory.bytes == 0 || !aprec_start_counting(object, memory.bytes)) {
         return;
     }
     const aprec_place place = aprec_current_scope().place;
+    object->offset = (uint32_t)(address - memory.start);
     object->maker = place.owner;
     object->born_in = aprec.outer_steps;
     object->inlined = place.maker != 0;

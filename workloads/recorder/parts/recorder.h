@@ -2,9 +2,12 @@
  * times its frames for `poolbench sweep --program`. docs/recording.md shows where each hook goes.
  *
  * For C99 and C++98 or later. Define these before you include this file:
- *   AUTOPOOL_RECORDER_IMPLEMENTATION  in one source file. In the same file, to record other allocations:
- *   AUTOPOOL_RECORDER_REPLACE_NEW     replaces the global operator new and delete (C++11);
- *   AUTOPOOL_RECORDER_WRAP_MALLOC     needs -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free.
+ *   AUTOPOOL_RECORDER_IMPLEMENTATION  in one source file. In the same file, as you need them:
+ *   AUTOPOOL_RECORDER_REPLACE_NEW     records other allocations, by a global operator new (C++11).
+ *   AUTOPOOL_RECORDER_WRAP_MALLOC     records those of malloc too. Link with
+ *                                     -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free.
+ *   AUTOPOOL_RECORDER_WATCH_MEMORY    records what a frame touches. It needs a compiler option.
+ * And in every file:
  *   AUTOPOOL_RECORDER_DISABLED        compiles the hooks away.
  *   AUTOPOOL_RECORDER_API             your export macro, if the implementation is in a DLL.
  *
@@ -16,7 +19,9 @@
 #if defined(AUTOPOOL_RECORDER_IMPLEMENTATION) && !defined(AUTOPOOL_RECORDER_IMPLEMENTED)
 #define AUTOPOOL_RECORDER_IMPLEMENTED
 
-#include "allocations.h"
 #include "log.h"
+
+#include "accesses.h"
+#include "allocations.h"
 
 #endif

@@ -12,6 +12,12 @@ enum { APREC_MAX_OBJECT_BYTES = 64 << 20, APREC_MAX_NAMED_CLASSES = 65000, APREC
 /* Short of the depth at which a backend starts to put finalizers off. */
 enum { APREC_MAX_FINALLY_DEPTH = 200 };
 enum { APREC_MAX_FRAME_EVENTS = 1 << 25, APREC_FRESH_ALLOCATIONS = 64 };
+enum { APREC_MAX_VISITED_BLOCK_BYTES = 4096 };
+#ifdef AUTOPOOL_RECORDER_WATCH_MEMORY
+enum { APREC_WATCHES_MEMORY = 1 };
+#else
+enum { APREC_WATCHES_MEMORY = 0 };
+#endif
 enum { APREC_PREFETCH_DISTANCE = 16, APREC_LINE_BYTES = 256 };
 
 typedef struct aprec_array {
@@ -77,7 +83,15 @@ typedef struct aprec_block {
     uint64_t address;
     uint32_t id;
     uint32_t step;
+    uint32_t bytes;
 } aprec_block;
+
+/* Sums over objects and watched frames. */
+typedef struct aprec_visits {
+    uint64_t watched;
+    uint64_t visited; /* how many of those were touched at all */
+    uint64_t lines, written_lines;
+} aprec_visits;
 
 typedef struct aprec_object {
     uint64_t address;
@@ -86,11 +100,12 @@ typedef struct aprec_object {
     uint32_t last_entry; /* its newest entry, from 1; 0 for none */
     uint32_t maker;      /* with `born_in`: see aprec_place */
     uint32_t born_in;
-    uint32_t bytes;
+    uint32_t offset; /* of `address` in its allocation */
+    aprec_new_object type;
+    aprec_visits visits;
     bool is_counted; /* false on the stack, as a member, or while it dies */
     bool is_old;     /* made before the start; one of `owned` stands for all the references from before */
-    bool has_name;
-    bool inlined; /* a replay may finalize it at another moment, so it gets no finally lines */
+    bool inlined;    /* a replay may finalize it at another moment, so it gets no finally lines */
 } aprec_object;
 
 /* An autorelease that is in the trace and has not been drained. */
@@ -141,6 +156,9 @@ static struct aprec_state {
     uint32_t first_entry_of_drain;
     uint32_t outer_steps; /* those that are no finally line */
 
+    aprec_table spans, visits;
+    uint64_t watched_frames, drawn_lines;
+
     aprec_array steps, new_objects, renames; /* of the frame under way */
     uint32_t steps_written, ids_written, frames_written;
     aprec_table classes, label_hashes;
@@ -152,6 +170,7 @@ static struct aprec_state {
 } aprec;
 
 APREC_SHARED bool aprec_running;
+static APREC_SHARED bool aprec_watching; /* the loads and stores of this frame */
 /* Not a thread-local flag: on some systems the first use of one calls malloc, which may call a hook. */
 static APREC_SHARED uintptr_t aprec_frame_thread;
 static char aprec_message[512];
@@ -166,6 +185,7 @@ static void aprec_fail(const char *cause) {
     if (!aprec.failed) {
         aprec.failed = true;
         APREC_STORE(aprec_running, false);
+        APREC_STORE(aprec_watching, false);
         snprintf(aprec_message, sizeof aprec_message, "the recording ended after %lu whole frames: %s",
                  (unsigned long)aprec.frames_written, cause);
     }

@@ -198,7 +198,6 @@ static void aprec_write_frame(uint64_t frame_ns, uint64_t drain_ns) {
         aprec.steps.count > APREC_MAX_STEPS - aprec.steps_written) {
         aprec_fail("the trace is as long as poolbench can read");
     }
-    aprec.text.count = 0;
     for (size_t i = 0; i < aprec.renames.count && !aprec.failed; ++i) {
         aprec_format_rename(APREC_ITEMS(aprec_rename, aprec.renames) + i);
     }
@@ -208,12 +207,14 @@ static void aprec_write_frame(uint64_t frame_ns, uint64_t drain_ns) {
             aprec_format_step(step);
         }
     }
-    char *at = aprec_begin_line();
+    /* Watching makes a game several times slower, so its times would mislead. */
+    char *at = APREC_WATCHES_MEMORY ? NULL : aprec_begin_line();
     if (at != NULL) {
         at = aprec_put_long_number(aprec_put_text(at, "#@ frame "), frame_ns);
         aprec_end_line(aprec_put_long_number(aprec_put_text(at, " "), drain_ns));
-        aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count);
     }
+    aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count);
+    aprec.text.count = 0;
     aprec.frames_written += 1;
     aprec.steps_written += (uint32_t)aprec.steps.count;
     aprec.ids_written += (uint32_t)aprec.new_objects.count;

@@ -1,0 +1,38 @@
+# These need nothing but the recorder's one header, so they also run on other systems.
+enable_language(CXX)
+find_package(Threads REQUIRED)
+set(recorder_folder ${CMAKE_CURRENT_LIST_DIR}/../../../workloads/recorder)
+
+function(recorder_test name source)
+    add_executable(recorder_${name} ${source})
+    target_include_directories(recorder_${name} PRIVATE ${recorder_folder})
+    target_compile_definitions(recorder_${name} PRIVATE _XOPEN_SOURCE=700)
+    target_link_libraries(recorder_${name} PRIVATE Threads::Threads)
+    set_target_properties(recorder_${name} PROPERTIES C_STANDARD 99 CXX_STANDARD 17)
+    file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    add_test(NAME recorder_${name} COMMAND recorder_${name} WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
+endfunction()
+
+recorder_test(steps steps.c)
+recorder_test(times times.c)
+recorder_test(operators operators.cpp)
+
+if(NOT APPLE AND NOT MSVC AND NOT EMSCRIPTEN)
+    recorder_test(wrapped_malloc operators.cpp)
+    target_compile_definitions(recorder_wrapped_malloc PRIVATE AUTOPOOL_RECORDER_WRAP_MALLOC)
+    target_link_options(recorder_wrapped_malloc PRIVATE -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+endif()
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT POOLBENCH_SANITIZE)
+    recorder_test(watch watch.c)
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+        target_compile_options(recorder_watch PRIVATE -fsanitize=kernel-address)
+    else()
+        target_compile_options(recorder_watch PRIVATE -fsanitize-coverage=func,trace-loads,trace-stores)
+    endif()
+endif()
+
+add_library(recorder_old_standard OBJECT old_standard.cpp)
+target_include_directories(recorder_old_standard PRIVATE ${recorder_folder})
+set_target_properties(recorder_old_standard PROPERTIES CXX_STANDARD 98)
+target_compile_options(recorder_old_standard PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-pedantic>)

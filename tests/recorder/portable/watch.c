@@ -1,0 +1,58 @@
+/* Compiled so that each load and store calls the recorder, which must then state what a frame touches. */
+#define AUTOPOOL_RECORDER_IMPLEMENTATION
+#define AUTOPOOL_RECORDER_WATCH_MEMORY
+#include "engine.h"
+
+enum { SPRITES = 4, SPRITE_BYTES = 1024, BUFFER_BYTES = 1 << 16, FRAMES = 40 };
+
+static void touch(volatile char *memory, size_t read_lines, size_t written_lines) {
+    for (size_t line = 0; line < read_lines; ++line) {
+        const char value = memory[line * 64];
+        if (line < written_lines) {
+            memory[line * 64 + 8] = value;
+        }
+    }
+}
+
+/* The last line that starts so. */
+static bool last_line_is(const char *start, const char *rest) {
+    const char *last = NULL;
+    for (const char *at = text; (at = strstr(at, start)) != NULL; ++at) {
+        last = at + strlen(start);
+    }
+    return last != NULL && strncmp(last, rest, strlen(rest)) == 0;
+}
+
+int main(void) {
+    char *const buffer = calloc(1, BUFFER_BYTES + SPRITES * SPRITE_BYTES + 100);
+    CHECK(buffer != NULL);
+    char *const sprites = buffer + BUFFER_BYTES;
+    char *const node = sprites + (size_t)SPRITES * SPRITE_BYTES;
+    CHECK(autopool_record_start("watch.trace") == NULL);
+    autopool_record_malloc(buffer, BUFFER_BYTES);
+    autopool_record_malloc(node, 100);
+    for (size_t i = 0; i < SPRITES; ++i) {
+        autopool_record_allocated(sprites + i * SPRITE_BYTES, SPRITE_BYTES);
+        autopool_record_constructed(sprites + i * SPRITE_BYTES + 128); /* a second base */
+    }
+    for (size_t frame = 0; frame < FRAMES; ++frame) {
+        for (size_t i = 0; i < SPRITES; ++i) {
+            touch(sprites + i * SPRITE_BYTES, i != 0 ? 5 : 0, 2);
+            if (frame == FRAMES / 2) { /* its class is named late */
+                autopool_record_retain(sprites + i * SPRITE_BYTES + 128);
+                autopool_record_autorelease(sprites + i * SPRITE_BYTES + 128, "Sprite");
+            }
+        }
+        touch(node, 1, 0);
+        touch(buffer, 100, 100);
+        autopool_record_frame_end();
+    }
+    stop_and_read("watch.trace");
+    CHECK(last_line_is("visit Sprite_1024 ", "320 128 75%\n"));
+    CHECK(last_line_is("visit object_1024 ", "0 0 0%\n"));
+    CHECK(last_line_is("visit-malloc 100 ", "64 0 100%\n"));
+    CHECK(last_line_is("draw ", "6400\n"));
+    CHECK(occurrences("#@ frame") == 0);
+    free(buffer);
+    return remove("watch.trace");
+}

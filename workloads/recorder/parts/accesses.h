@@ -1,0 +1,76 @@
+/* The functions that a compiler calls for each load and store, when it is asked to:
+ *   gcc    -fsanitize=kernel-address
+ *   clang  -fsanitize-coverage=func,trace-loads,trace-stores
+ * No sanitizer's library is linked. */
+#if defined(AUTOPOOL_RECORDER_WATCH_MEMORY) && !defined(APREC_ACCESSES_H)
+#define APREC_ACCESSES_H
+
+#include "log.h"
+
+/* This file may be compiled with those options too. */
+#ifdef __clang__
+#define APREC_NOT_WATCHED __attribute__((no_sanitize("coverage")))
+#else
+#define APREC_NOT_WATCHED __attribute__((no_sanitize("kernel-address")))
+#endif
+
+APREC_NOINLINE static void aprec_mark_words(uintptr_t address, size_t bytes, bool is_write) {
+    for (uintptr_t at = address - address % APREC_WORD_BYTES; at < address + bytes && !aprec.failed;
+         at += APREC_WORD_BYTES) {
+        aprec_span *const span = (aprec_span *)aprec_insert(&aprec.spans, sizeof *span, aprec_span_key(at));
+        if (span != NULL) {
+            span->touched |= aprec_word_bit(at);
+            span->written |= is_write ? aprec_word_bit(at) : 0;
+        }
+    }
+}
+
+APREC_NOT_WATCHED APREC_NOINLINE static void aprec_note_access(const void *address, size_t bytes,
+                                                               bool is_write) {
+    if (APREC_LOAD(aprec_frame_thread) == APREC_THIS_THREAD() && !APREC_LOAD(aprec.is_busy)) {
+        APREC_STORE(aprec.is_busy, true);
+        aprec_mark_words((uintptr_t)address, bytes, is_write);
+        APREC_STORE(aprec.is_busy, false);
+    }
+}
+
+#define APREC_ON_ACCESS(name, parameters, bytes, is_write)                                                   \
+    void name parameters;                                                                                    \
+    APREC_NOT_WATCHED void name parameters {                                                                 \
+        if (APREC_UNLIKELY(APREC_LOAD(aprec_watching))) {                                                    \
+            aprec_note_access(address, bytes, is_write);                                                     \
+        }                                                                                                    \
+    }
+#define APREC_ON_ACCESSES_OF(bytes)                                                                          \
+    APREC_ON_ACCESS(__asan_load##bytes##_noabort, (void *address), bytes, false)                             \
+    APREC_ON_ACCESS(__asan_store##bytes##_noabort, (void *address), bytes, true)                             \
+    APREC_ON_ACCESS(__sanitizer_cov_load##bytes, (void *address), bytes, false)                              \
+    APREC_ON_ACCESS(__sanitizer_cov_store##bytes, (void *address), bytes, true)
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the compiler sets these names. */
+APREC_ON_ACCESSES_OF(1)
+APREC_ON_ACCESSES_OF(2)
+APREC_ON_ACCESSES_OF(4)
+APREC_ON_ACCESSES_OF(8)
+APREC_ON_ACCESSES_OF(16)
+APREC_ON_ACCESS(__asan_loadN_noabort, (void *address, ptrdiff_t bytes), (size_t)bytes, false)
+APREC_ON_ACCESS(__asan_storeN_noabort, (void *address, ptrdiff_t bytes), (size_t)bytes, true)
+
+void __asan_handle_no_return(void);
+void __asan_before_dynamic_init(const void *file);
+void __asan_after_dynamic_init(void);
+void __asan_handle_no_return(void) {}
+void __asan_before_dynamic_init(const void *file) {
+    (void)file;
+}
+void __asan_after_dynamic_init(void) {}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+#ifdef __cplusplus
+}
+#endif
+#endif
