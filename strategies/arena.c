@@ -1,7 +1,7 @@
 /* Objects are bumped out of a block, and the block is reused whole once its last object has died. */
 #include <autopool/backend.h>
 #include <autopool/blocks.h>
-#include <autopool/pages.h>
+#include <autopool/heap_objects.h>
 
 /* Larger objects come from malloc, so a block's unused end is at most a quarter of it. */
 enum { LARGEST_PLACED = AUTOPOOL_BLOCK_BYTES / 4 };
@@ -104,11 +104,6 @@ static inline void *try_allocate_ref(autopool *pool, size_t size) {
     return autopool_heap_try_allocate_as_arena(size);
 }
 
-static inline bool try_free_ref(autopool *pool, void *memory, size_t size) {
-    (void)pool;
-    return autopool_heap_try_free_as_arena(memory, size);
-}
-
 static const autopool_backend backend = {
     .name = "arena",
     .summary = "objects bumped out of 64 KB blocks; a survivor pins its block",
@@ -125,5 +120,5 @@ static const autopool_backend backend = {
     .allocate = allocate,
     .free_placed = free_placed,
     .try_allocate_ref = try_allocate_ref,
-    .try_free_ref = try_free_ref,
+    .try_free_ref = autopool_heap_try_free_ref,
 };

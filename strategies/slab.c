@@ -6,14 +6,18 @@
 
 /* A pool's entries are a chain of sheets from the pages. Unlike an array it is never copied, and what a spike
  * leaves goes back with the objects' memory. */
-enum { FIRST_ENTRIES = 64, SHEET_BYTES = 4080, SHEET_ENTRIES = SHEET_BYTES / sizeof(void *) - 1 };
+enum {
+    FIRST_ENTRIES = 64,
+    SHEET_BYTES = 4096,
+    SHEET_ENTRIES = SHEET_BYTES / sizeof(void *) - AUTOPOOL_PREFETCH_DISTANCE
+};
 
 /* The place after a sheet's entries holds the next sheet. */
 typedef struct slab_level {
     autopool_level level;
     void **next; /* to `end`: the room in the last sheet */
     void **end;
-    void *first[FIRST_ENTRIES + 1];
+    void *first[FIRST_ENTRIES + AUTOPOOL_PREFETCH_DISTANCE];
 } slab_level;
 
 typedef struct slab {
@@ -22,47 +26,46 @@ typedef struct slab {
     autopool_store store;
 } slab;
 
-AUTOPOOL_SLOW_PATH static void *take_slowly(slab *self, size_t band, size_t bytes) {
-    return autopool_pages_next_run(&self->pages, band, bytes) ||
-                   autopool_pages_next_page(&self->pages, &self->store, band, bytes)
-               ? autopool_cursor_take(&self->pages.cursors[band], bytes)
-               : NULL;
+AUTOPOOL_SLOW_PATH static autopool_cursor *refill(slab *self, size_t bytes) {
+    autopool_cursor *const cursor = autopool_pages_refill(&self->pages, bytes);
+    return cursor != NULL ? cursor : autopool_pages_next(&self->pages, NULL, &self->store, bytes);
 }
 
-static inline void *take(slab *self, size_t band, size_t bytes) {
-    autopool_cursor *const cursor = &self->pages.cursors[band];
-    return autopool_cursor_has(cursor, bytes) ? autopool_cursor_take(cursor, bytes)
-                                              : take_slowly(self, band, bytes);
+static inline void *take(slab *self, size_t bytes) {
+    autopool_cursor *cursor = autopool_cursor_for(&self->pages, bytes);
+    if (AUTOPOOL_UNLIKELY(cursor->ready == 0) && (cursor = refill(self, bytes)) == NULL) {
+        return NULL;
+    }
+    void *const memory = autopool_cursor_take(cursor);
+    AUTOPOOL_UNPOISON(memory, bytes);
+    return memory;
 }
 
-AUTOPOOL_SLOW_PATH static void give_apart(slab *self, autopool_cursor *cursor, void *memory, size_t bytes) {
-    const autopool_page *const emptied = autopool_pages_free_apart(&self->pages, cursor, memory, bytes);
-    if (emptied != NULL) {
-        autopool_store_give(&self->store, autopool_page_start(emptied));
+AUTOPOOL_SLOW_PATH static void review(slab *self, autopool_page *page) {
+    if (autopool_pages_review(page)) {
+        autopool_store_give(&self->store, autopool_page_start(page));
     }
 }
 
-static inline void give(slab *self, size_t band, void *memory, size_t bytes) {
-    autopool_cursor *const cursor = &self->pages.cursors[band];
+static inline void give(slab *self, void *memory, size_t bytes) {
     AUTOPOOL_POISON(memory, bytes);
-    if (!autopool_cursor_join_free(cursor, memory, bytes)) {
-        give_apart(self, cursor, memory, bytes);
+    if (autopool_page_free(autopool_page_of(memory), memory)) {
+        review(self, autopool_page_of(memory));
     }
-    autopool_cursor_step_back(cursor);
 }
 
 static inline void *allocate(autopool *pool, const autopool_class *type, size_t size) {
     if (!autopool_fits_in_page(size)) {
         return autopool_malloc_instead(pool, type, size);
     }
-    const size_t bytes = autopool_bytes_in_page(size);
-    char *const start = take((slab *)pool, autopool_band_for(bytes), bytes);
-    return AUTOPOOL_LIKELY(start != NULL) ? autopool_header_place_sized(start, type, bytes) : NULL;
+    char *const start = take((slab *)pool, sizeof(autopool_header) + size);
+    return AUTOPOOL_LIKELY(start != NULL)
+               ? autopool_header_place_sized(start, type, AUTOPOOL_ASAN ? autopool_bytes_in_page(size) : 0)
+               : NULL;
 }
 
 static inline void free_placed(autopool *pool, void *object) {
-    const size_t bytes = autopool_placed_bytes(object);
-    give((slab *)pool, autopool_band_for(bytes), autopool_header_of(object), bytes);
+    give((slab *)pool, autopool_header_of(object), autopool_placed_bytes(object));
 }
 
 static bool open_level(autopool *pool, autopool_level *base) {
@@ -74,7 +77,7 @@ static bool open_level(autopool *pool, autopool_level *base) {
 }
 
 AUTOPOOL_SLOW_PATH static bool add_sheet(slab *self, slab_level *level) {
-    void **const sheet = take(self, AUTOPOOL_ENTRY_BAND, SHEET_BYTES);
+    void **const sheet = take(self, SHEET_BYTES);
     if (sheet == NULL) {
         return false;
     }
@@ -96,14 +99,8 @@ static inline bool add(autopool *pool, void *object) {
 }
 
 static inline void release_entries(autopool *pool, void *const *entry, void *const *end) {
-    void *const *ahead = entry;
-    for (; ahead != end && ahead != entry + AUTOPOOL_PREFETCH_DISTANCE; ++ahead) {
-        autopool_prefetch_object(*ahead);
-    }
     for (; entry != end; ++entry) {
-        if (ahead != end) {
-            autopool_prefetch_object(*ahead++);
-        }
+        AUTOPOOL_PREFETCH((void *)((uintptr_t)entry[AUTOPOOL_PREFETCH_DISTANCE] - 8));
         autopool_core_release(pool, *entry);
     }
 }
@@ -122,7 +119,7 @@ static bool drain(autopool *pool, autopool_level *base) {
         }
         void **const following = end != level->end ? *end : NULL;
         if (sheet != level->first) {
-            give((slab *)pool, AUTOPOOL_ENTRY_BAND, (void *)sheet, SHEET_BYTES);
+            give((slab *)pool, (void *)sheet, SHEET_BYTES);
         }
         if (following == NULL) {
             return !open_level(pool, base);
@@ -147,9 +144,9 @@ static void visit(const autopool_level *base, autopool_visitor visitor, void *co
 
 static void drained(autopool *pool, bool end_of_frame) {
     slab *const self = (slab *)pool;
-    /* Now and then, so that a band that is no longer used does not keep its pages. */
+    /* Now and then, so that a size that is no longer used does not keep its pages. */
     if (autopool_store_drained(&self->store, end_of_frame, pool->top->depth)) {
-        autopool_pages_tidy(&self->pages, &self->store);
+        autopool_pages_leave(&self->pages, &self->store, true);
     }
 }
 
@@ -157,17 +154,9 @@ static size_t bytes_held(const autopool *pool) {
     return autopool_store_bytes(&((const slab *)pool)->store);
 }
 
-static size_t count_objects(const char *start, const char *end) {
-    size_t count = 0;
-    for (; start != end; start += autopool_placed_bytes(start + sizeof(autopool_header))) {
-        count += 1;
-    }
-    return count;
-}
-
 static size_t close_slab(autopool *pool) {
     slab *const self = (slab *)pool;
-    const size_t alive = autopool_pages_close(&self->pages, &self->store, count_objects);
+    const size_t alive = autopool_pages_close(&self->pages, &self->store);
     autopool_store_shrink(&self->store, SIZE_MAX);
     return alive;
 }
@@ -179,6 +168,7 @@ static const autopool_backend backend = {
     .adoption = AUTOPOOL_ADOPT_ALLOCATION,
     .pool_bytes = sizeof(slab),
     .level_bytes = sizeof(slab_level),
+    .has_separate_levels = true,
     .add = add,
     .drain = drain,
     .visit = visit,

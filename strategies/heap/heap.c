@@ -3,113 +3,118 @@
 
 #include "spares.h"
 
-/* Counted in frees that are not part of a run, of which even a quiet frame has a few. */
-enum { FREES_PER_TICK = 256, FREES_PER_TICK_WHILE_SHRINKING = 4 };
+/* A quiet program seldom needs a page, so refills of a cursor look at the clock too. */
+enum { REFILLS_PER_TICK = 64 };
 
-AUTOPOOL_SLOW_PATH static void *allocate_slowly(size_t band, size_t bytes) {
-    autopool_thread *const thread = autopool_this_thread();
-    if (thread == NULL || thread->process->has_sanitizer) {
-        return NULL;
-    }
-    autopool_pages *const pages = &thread->pages;
-    if (!autopool_pages_next_run(pages, band, bytes)) {
-        autopool_process *const process = thread->process;
-        process->module->lock();
-        autopool_thread_collect(thread);
-        autopool_page *const orphan = autopool_pages_emptiest(&process->orphans, band);
-        if (orphan != NULL) {
-            autopool_pages_move(&process->orphans, pages, orphan);
-        }
-        autopool_spares_before_take(process);
-        const bool has_room = autopool_pages_next_page(pages, &process->store, band, bytes);
-        autopool_spares_review(process);
-        process->module->unlock();
-        if (!has_room) {
-            return NULL;
-        }
-    }
-    return autopool_cursor_take(&pages->cursors[band], bytes);
+/* With the lock held. */
+static void tick(autopool_thread *thread) {
+    autopool_thread_collect(thread);
+    thread->until_tick = autopool_spares_review(thread->process) ? 1 : REFILLS_PER_TICK;
 }
 
-/* `emptied` may be NULL. */
-AUTOPOOL_SLOW_PATH static void tick(autopool_thread *thread, const autopool_page *emptied) {
+/* A `size` of 0 stands for AUTOPOOL_ARENA_BIN. */
+static autopool_cursor *next_page(autopool_thread *thread, size_t size) {
     autopool_process *const process = thread->process;
     process->module->lock();
-    if (emptied != NULL) {
-        autopool_store_give(&process->store, autopool_page_start(emptied));
-    }
     autopool_thread_collect(thread);
-    thread->until_tick = autopool_spares_review(process) ? FREES_PER_TICK_WHILE_SHRINKING : FREES_PER_TICK;
+    autopool_spares_before_take(process);
+    autopool_cursor *const cursor =
+        size != 0 ? autopool_pages_next(&thread->pages, &process->orphans, &process->store, size)
+                  : autopool_pages_next_arena(&thread->pages, &process->store);
+    tick(thread);
     process->module->unlock();
+    return cursor;
 }
 
-/* For a thread whose state is at hand. False if the memory is not in one of its pages. */
-static inline bool free_own(autopool_thread *thread, void *memory, size_t band, size_t bytes) {
-    autopool_cursor *const cursor = &thread->pages.cursors[band];
-    if (!AUTOPOOL_LIKELY(thread->process != NULL && autopool_process_has_region(thread->process, memory) &&
-                         AUTOPOOL_LOAD(autopool_page_of(memory)->owner) == &thread->pages)) {
-        return false;
+static autopool_cursor *refill(autopool_thread *thread, size_t size) {
+    if (--thread->until_tick == 0) {
+        thread->process->module->lock();
+        tick(thread);
+        thread->process->module->unlock();
     }
-    const autopool_page *const emptied = autopool_pages_free_apart(&thread->pages, cursor, memory, bytes);
-    autopool_cursor_step_back(cursor);
-    if (AUTOPOOL_UNLIKELY(emptied != NULL || --thread->until_tick == 0)) {
-        tick(thread, emptied);
+    autopool_cursor *const cursor = autopool_pages_refill(&thread->pages, size);
+    return cursor != NULL ? cursor : next_page(thread, size);
+}
+
+/* NULL if the pages take nothing. */
+static autopool_thread *allocating_thread(void) {
+    autopool_thread *const thread = autopool_this_thread();
+    return thread != NULL && !thread->process->has_sanitizer ? thread : NULL;
+}
+
+AUTOPOOL_SLOW_PATH static void *allocate_slowly(size_t size) {
+    autopool_thread *const thread = allocating_thread();
+    autopool_cursor *const cursor = thread != NULL ? refill(thread, size) : NULL;
+    return cursor != NULL ? autopool_cursor_take(cursor) : NULL;
+}
+
+AUTOPOOL_SLOW_PATH static void *cut_slowly(size_t bytes) {
+    autopool_thread *const thread = allocating_thread();
+    if (thread == NULL ||
+        (thread->pages.cursors[AUTOPOOL_ARENA_BIN].ready < bytes && next_page(thread, 0) == NULL)) {
+        return NULL;
+    }
+    return autopool_cursor_cut(&thread->pages.cursors[AUTOPOOL_ARENA_BIN], bytes);
+}
+
+AUTOPOOL_SLOW_PATH static bool review(autopool_page *page) {
+    autopool_thread *const thread = (autopool_thread *)page->owner;
+    if (autopool_pages_review(page)) {
+        thread->process->module->lock();
+        autopool_store_give(&thread->process->store, autopool_page_start(page));
+        tick(thread);
+        thread->process->module->unlock();
     }
     return true;
 }
 
-AUTOPOOL_SLOW_PATH static bool free_slowly(void *memory, size_t band, size_t bytes) {
+/* For memory in the pages. False unless the page is the thread's. */
+static inline bool is_own(const autopool_thread *thread, const void *memory) {
+    return AUTOPOOL_LIKELY((const void *)AUTOPOOL_LOAD(autopool_page_of(memory)->owner) == thread);
+}
+
+static inline bool free_own(void *memory) {
+    return !autopool_page_free(autopool_page_of(memory), memory) || review(autopool_page_of(memory));
+}
+
+AUTOPOOL_SLOW_PATH static bool free_slowly(void *memory, size_t size) {
     autopool_process *const process = autopool_this_process();
     if (!autopool_process_has_region(process, memory)) {
         return false;
     }
-    autopool_thread *const thread = process->module->thread_value();
-    if (thread == NULL || !free_own(thread, memory, band, bytes)) {
-        autopool_process_free_remote(process, memory, bytes);
+    if (is_own(process->module->thread_value(), memory)) {
+        return free_own(memory);
     }
+    autopool_process_free_remote(process, memory, size);
     return true;
-}
-
-AUTOPOOL_SLOW_PATH static bool free_apart(autopool_thread *thread, void *memory, size_t band, size_t bytes) {
-    return free_own(thread, memory, band, bytes) || free_slowly(memory, band, bytes);
 }
 
 static inline bool fits_in_page(size_t size) {
     return AUTOPOOL_LIKELY(size - 1 < AUTOPOOL_LARGEST_IN_PAGE);
 }
 
-static inline void *allocate_in(size_t band, size_t bytes) {
-    autopool_cursor *const cursor = &autopool_known_thread->pages.cursors[band];
-    return autopool_cursor_has(cursor, bytes) ? autopool_cursor_take(cursor, bytes)
-                                              : allocate_slowly(band, bytes);
-}
-
-static inline bool free_in(void *memory, size_t band, size_t bytes) {
-    autopool_thread *const thread = autopool_known_thread;
-    autopool_cursor *const cursor = &thread->pages.cursors[band];
-    if (AUTOPOOL_UNLIKELY(memory == NULL) || !autopool_cursor_join_free(cursor, memory, bytes)) {
-        return free_apart(thread, memory, band, bytes);
-    }
-    if (autopool_cursor_step_back(cursor) && AUTOPOOL_UNLIKELY(--thread->until_tick == 0)) {
-        tick(thread, NULL);
-    }
-    return true;
-}
-
 AUTOPOOL_FAST_PATH void *autopool_heap_try_allocate(size_t size) {
-    return fits_in_page(size) ? allocate_in(autopool_band_for(size), autopool_round_to_units(size)) : NULL;
-}
-
-AUTOPOOL_FAST_PATH bool autopool_heap_try_free(void *memory, size_t size) {
-    return fits_in_page(size) && free_in(memory, autopool_band_for(size), autopool_round_to_units(size));
+    if (!fits_in_page(size)) {
+        return NULL;
+    }
+    autopool_cursor *const cursor = autopool_cursor_for(&autopool_known_thread->pages, size);
+    return AUTOPOOL_LIKELY(cursor->ready != 0) ? autopool_cursor_take(cursor) : allocate_slowly(size);
 }
 
 AUTOPOOL_FAST_PATH void *autopool_heap_try_allocate_as_arena(size_t size) {
-    return fits_in_page(size) ? allocate_in(AUTOPOOL_ARENA_BAND, autopool_round_to_units(size)) : NULL;
+    if (!fits_in_page(size)) {
+        return NULL;
+    }
+    const size_t bytes = autopool_round_to_units(size);
+    autopool_cursor *const cursor = &autopool_known_thread->pages.cursors[AUTOPOOL_ARENA_BIN];
+    return AUTOPOOL_LIKELY(cursor->ready >= bytes) ? autopool_cursor_cut(cursor, bytes) : cut_slowly(bytes);
 }
 
-AUTOPOOL_FAST_PATH bool autopool_heap_try_free_as_arena(void *memory, size_t size) {
-    return fits_in_page(size) && free_in(memory, AUTOPOOL_ARENA_BAND, autopool_round_to_units(size));
+AUTOPOOL_FAST_PATH bool autopool_heap_try_free(void *memory, size_t size) {
+    return AUTOPOOL_LIKELY(autopool_process_has_region(&autopool_own_process, memory)) &&
+                   is_own(autopool_known_thread, memory)
+               ? free_own(memory)
+               : free_slowly(memory, size);
 }
 
 AUTOPOOL_FAST_PATH void *autopool_heap_allocate(size_t size) {
@@ -124,9 +129,8 @@ AUTOPOOL_FAST_PATH void autopool_heap_free(void *memory, size_t size) {
 }
 
 AUTOPOOL_FAST_PATH bool autopool_heap_contains(const void *memory) {
-    autopool_process *const known = autopool_known_thread->process;
-    return autopool_process_has_region(AUTOPOOL_LIKELY(known != NULL) ? known : autopool_this_process(),
-                                       memory);
+    return AUTOPOOL_LIKELY(autopool_process_has_region(&autopool_own_process, memory)) ||
+           autopool_process_has_region(autopool_this_process(), memory);
 }
 
 size_t autopool_heap_bytes_held(void) {
@@ -143,7 +147,7 @@ void autopool_heap_trim(void) {
     process->module->lock();
     if (thread != NULL) {
         autopool_thread_collect(thread);
-        autopool_pages_leave_all(&thread->pages, &process->store);
+        autopool_pages_leave(&thread->pages, &process->store, true);
     }
     autopool_store_shrink(&process->store, SIZE_MAX);
     process->module->unlock();

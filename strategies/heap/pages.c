@@ -1,227 +1,303 @@
 #include <autopool/pages.h>
 
-#include <string.h>
+#include "bins.h"
 
 enum {
-    /* Filling the gaps between survivors breaks the order of objects. So a page waits until it is this
-       empty... */
+    /* Filling the gaps between survivors breaks the order of objects. So a page waits until it is this empty,
+     */
     PATIENT_GRADE = 6,
-    /* ...unless more than one part in so many of the owner's pages is unused. */
-    UNUSED_ONE_IN = 4,
-    UNUSED_ALLOWED_BYTES = 1 << 19
+    /* unless the room in the waiting pages is more than one part in so many of all pages, and a few pages
+       more. */
+    UNUSED_ONE_IN = 7,
+    UNUSED_ALLOWED_PAGES = 4,
+
+    /* A bin's first page opens its slots bit by bit, so that a rare size touches little memory. */
+    FIRST_OPENED_BYTES = 4096,
+    /* A word whose slots are freed again at once is used again, since that memory is in the cache. */
+    REUSED_WORD_SLOTS = 48,
+
+    /* A size gets a closer bin once it alone has asked a large bin for so many pages, with frees in between.
+     */
+    OWN_BIN_REPEATS = 4,
+    OWN_BIN_LEAST_PAGES = 4,
+
+    ARENA_SLOTS = AUTOPOOL_SLOT_WORDS * 64
 };
 
-static autopool_edges *edges_of(const autopool_page *page) {
-    return &autopool_head_of(page)->edges[autopool_page_number(page)];
+/* Spelled out, since the builtin is a library call on plain x86-64. Compilers know the idiom. */
+static int32_t count_bits(uint64_t bits) {
+    bits -= bits >> 1 & UINT64_MAX / 3;
+    bits = (bits & UINT64_MAX / 5) + (bits >> 2 & UINT64_MAX / 5);
+    return (int32_t)(((bits + (bits >> 4)) & UINT64_MAX / 17) * (UINT64_MAX / 255) >> 56);
 }
 
-static size_t unused_in(const autopool_page *page) {
-    return (size_t)page->grade * AUTOPOOL_GRADE_BYTES + (size_t)page->skipped;
+static autopool_page *page_at(autopool_link *link) {
+    return (autopool_page *)(void *)((char *)link - offsetof(autopool_page, link));
 }
 
-static void enter_grade(autopool_pages *pages, autopool_page *page) {
-    autopool_list_prepend(&pages->bands[page->band].grades[page->grade], &page->link);
-    pages->unused_bytes += unused_in(page);
+static autopool_bin *bin_of(const autopool_page *page) {
+    return &page->owner->bins[page->bin];
 }
 
-static void leave_grade(autopool_pages *pages, const autopool_page *page) {
-    autopool_list_remove(&pages->bands[page->band].grades[page->grade], &page->link);
-    pages->unused_bytes -= unused_in(page);
+static void enter_grade(autopool_page *page) {
+    autopool_list_prepend(&bin_of(page)->grades[page->grade], &page->link);
+    bin_of(page)->grade_sum += page->grade;
+    page->owner->grade_sum += page->grade;
+}
+
+static void leave_grade(const autopool_page *page) {
+    autopool_list_remove(&bin_of(page)->grades[page->grade], &page->link);
+    bin_of(page)->grade_sum -= page->grade;
+    page->owner->grade_sum -= page->grade;
+}
+
+static void count_page(const autopool_page *page, int32_t change) {
+    bin_of(page)->page_count += (uint32_t)change;
+    page->owner->page_count += (size_t)change;
 }
 
 /* For a page that is in no grade. True if it is empty. */
-static bool grade_page(autopool_pages *pages, autopool_page *page) {
+static bool grade_page(autopool_page *page) {
     if (page->used == 0) {
-        pages->page_count -= 1;
+        count_page(page, -1);
         return true;
     }
-    page->grade = (uint8_t)((AUTOPOOL_PAGE_BYTES - page->skipped - page->used) / AUTOPOOL_GRADE_BYTES);
-    const int32_t next_grade = AUTOPOOL_PAGE_BYTES - page->skipped - (page->grade + 1) * AUTOPOOL_GRADE_BYTES;
-    page->review_at = next_grade > 0 && page->band != AUTOPOOL_ARENA_BAND ? next_grade : 0;
-    enter_grade(pages, page);
+    const int32_t slots = page->slots;
+    const bool is_graded = page->bin != AUTOPOOL_ARENA_BIN;
+    page->grade = is_graded ? (uint8_t)((slots - page->used) * AUTOPOOL_GRADES / slots) : 0;
+    page->review_at = is_graded ? slots * (AUTOPOOL_GRADES - 1 - page->grade) / AUTOPOOL_GRADES : 0;
+    enter_grade(page);
     return false;
 }
 
-bool autopool_pages_review(autopool_pages *pages, autopool_page *page) {
-    leave_grade(pages, page);
-    return grade_page(pages, page);
+bool autopool_pages_review(autopool_page *page) {
+    bin_of(page)->had_frees = true;
+    leave_grade(page);
+    return grade_page(page);
 }
 
-/* Takes the lowest edge out of the band's runs. 0 when none is left. */
-static uintptr_t take_edge(autopool_band *band) {
-    for (uint32_t word = band->next_word; word < AUTOPOOL_EDGE_WORDS; ++word) {
-        const uint64_t bits = band->runs.words[word];
-        if (bits != 0) {
-            band->runs.words[word] = bits & (bits - 1);
-            band->next_word = word;
-            return (uintptr_t)autopool_page_start(band->page) +
-                   ((uintptr_t)word * 64 + autopool_lowest_bit(bits)) * AUTOPOOL_UNIT_BYTES;
+/* Makes more of the page's slots free, up to number `end`. */
+static void open_slots(autopool_page *page, uint32_t end) {
+    for (uint32_t slot = page->slots; slot < end; slot = (slot / 64 + 1) * 64) {
+        const uint64_t below_end = end / 64 == slot / 64 ? (UINT64_C(1) << end % 64) - 1 : UINT64_MAX;
+        const uint64_t before = slot % 64 != 0 ? page->free[slot / 64] : 0;
+        page->free[slot / 64] = before | (below_end & UINT64_MAX << slot % 64);
+    }
+    page->slots = (uint16_t)end;
+}
+
+static uint32_t capacity_of(const autopool_cursor *cursor) {
+    return (uint32_t)((uint64_t)AUTOPOOL_BLOCK_BYTES * cursor->page->reciprocal >> 32);
+}
+
+static bool take_word(autopool_cursor *cursor, uint32_t first) {
+    autopool_page *const page = cursor->page;
+    for (uint32_t word = first; word * 64 < page->slots; ++word) {
+        const uint64_t free = page->free[word];
+        if (free != 0) {
+            page->free[word] = 0;
+            AUTOPOOL_STORE(page->used, page->used + count_bits(free));
+            cursor->start += ((ptrdiff_t)word - (ptrdiff_t)cursor->word) * 64 * (ptrdiff_t)cursor->slot_bytes;
+            cursor->word = word;
+            cursor->ready = free;
+            return true;
         }
     }
-    band->next_word = AUTOPOOL_EDGE_WORDS;
-    return 0;
+    return false;
 }
 
-/* Gives the rest of the cursor's run back to its page, and moves on to the next, if there is one. */
-static inline void skip_run(autopool_band *band, autopool_cursor *cursor) {
-    autopool_page_free(band->page, cursor->next, cursor->end);
-    cursor->next = take_edge(band);
-    cursor->end = take_edge(band);
-}
-
-bool autopool_pages_next_run(autopool_pages *pages, size_t number, size_t bytes) {
-    autopool_band *const band = &pages->bands[number];
-    autopool_cursor *const cursor = &pages->cursors[number];
-    while (cursor->next + bytes > cursor->end) {
-        if (cursor->next == 0) {
-            return false;
-        }
-        band->page->skipped += (int32_t)(cursor->end - cursor->next);
-        skip_run(band, cursor);
+static bool refill(autopool_cursor *cursor) {
+    autopool_page *const page = cursor->page;
+    if (page == NULL) {
+        return false;
     }
-    return true;
-}
-
-static void tell_of_frees(autopool_pages *pages, autopool_store *store, size_t band) {
-    const autopool_page *const emptied = autopool_pages_replace_freed(pages, &pages->cursors[band], 0, 0);
-    if (emptied != NULL) {
-        autopool_store_give(store, autopool_page_start(emptied));
+    const uint64_t freed_again = page->free[cursor->word];
+    if (take_word(cursor, cursor->word + (freed_again == 0 || count_bits(freed_again) < REUSED_WORD_SLOTS))) {
+        return true;
     }
+    if (page->used * AUTOPOOL_GRADES <= page->slots * (AUTOPOOL_GRADES - PATIENT_GRADE)) {
+        return take_word(cursor, 0);
+    }
+    const uint32_t slots = page->slots;
+    const uint32_t capacity = capacity_of(cursor);
+    if (slots == capacity) {
+        return false;
+    }
+    open_slots(page, slots + slots / 2 + 1 < capacity ? slots + slots / 2 + 1 : capacity);
+    return take_word(cursor, slots / 64);
 }
 
-void autopool_pages_leave(autopool_pages *pages, autopool_store *store, size_t number) {
-    autopool_band *const band = &pages->bands[number];
-    tell_of_frees(pages, store, number);
-    autopool_page *const page = band->page;
+static void leave_page(autopool_pages *pages, autopool_store *store, size_t bin, bool only_empty) {
+    autopool_cursor *const cursor = &pages->cursors[bin];
+    autopool_page *const page = cursor->page;
     if (page == NULL) {
         return;
     }
-    while (pages->cursors[number].next != 0) {
-        skip_run(band, &pages->cursors[number]);
+    const int32_t not_handed_out =
+        bin == AUTOPOOL_ARENA_BIN ? ARENA_SLOTS - (int32_t)cursor->word : count_bits(cursor->ready);
+    if (only_empty && page->used != not_handed_out) {
+        return;
     }
-    band->page = NULL;
-    if (grade_page(pages, page)) {
+    if (bin != AUTOPOOL_ARENA_BIN) {
+        page->free[cursor->word] |= cursor->ready;
+    }
+    AUTOPOOL_STORE(page->used, page->used - not_handed_out);
+    *cursor = (autopool_cursor){0};
+    page->has_cursor = false;
+    if (grade_page(page)) {
         autopool_store_give(store, autopool_page_start(page));
     }
 }
 
-void autopool_pages_leave_all(autopool_pages *pages, autopool_store *store) {
-    for (size_t band = 0; band < AUTOPOOL_BANDS; ++band) {
-        autopool_pages_leave(pages, store, band);
+void autopool_pages_leave(autopool_pages *pages, autopool_store *store, bool only_empty) {
+    for (size_t bin = 0; bin < AUTOPOOL_BINS; ++bin) {
+        leave_page(pages, store, bin, only_empty);
     }
 }
 
-void autopool_pages_tidy(autopool_pages *pages, autopool_store *store) {
-    for (size_t band = 0; band < AUTOPOOL_BANDS; ++band) {
-        tell_of_frees(pages, store, band);
-        const autopool_page *const page = pages->bands[band].page;
-        if (page != NULL && (uintptr_t)page->used == pages->cursors[band].end - pages->cursors[band].next) {
-            autopool_pages_leave(pages, store, band);
-        }
-    }
-}
-
-static autopool_page *emptiest_from(const autopool_pages *pages, size_t band, size_t least_grade) {
-    for (size_t grade = AUTOPOOL_GRADES - 1; grade >= least_grade && band != AUTOPOOL_ARENA_BAND; --grade) {
+static autopool_page *emptiest(const autopool_bin *bin, size_t least_grade) {
+    for (size_t grade = AUTOPOOL_GRADES; grade-- > least_grade;) {
         /* The one that has been longest in its grade is the least likely to be still emptying. */
-        if (pages->bands[band].grades[grade].last != NULL) {
-            return (autopool_page *)(void *)pages->bands[band].grades[grade].last;
+        if (bin->grades[grade].last != NULL) {
+            return page_at(bin->grades[grade].last);
         }
     }
     return NULL;
 }
 
-autopool_page *autopool_pages_emptiest(const autopool_pages *pages, size_t band) {
-    return emptiest_from(pages, band, 1);
-}
-
-autopool_page *autopool_pages_any(const autopool_pages *pages) {
-    for (size_t band = 0; band < AUTOPOOL_BANDS; ++band) {
-        for (size_t grade = 0; grade < AUTOPOOL_GRADES; ++grade) {
-            if (pages->bands[band].grades[grade].first != NULL) {
-                return (autopool_page *)(void *)pages->bands[band].grades[grade].first;
-            }
-        }
-    }
-    return NULL;
-}
-
-static void put_cursor_on(autopool_band *band, autopool_page *page) {
-    band->page = page;
-    AUTOPOOL_STORE(page->used, AUTOPOOL_PAGE_BYTES);
-    page->skipped = 0;
+static autopool_cursor *put_cursor_on(autopool_page *page) {
+    autopool_cursor *const cursor = &page->owner->cursors[page->bin];
+    *cursor = (autopool_cursor){
+        .start = autopool_page_start(page), .slot_bytes = slot_bytes_of(page->bin), .page = page};
     page->review_at = -1;
+    page->has_cursor = true;
+    return cursor;
 }
 
-static bool start_new_page(autopool_pages *pages, autopool_store *store, size_t number) {
-    char *const start = autopool_store_take(store);
+/* Returns the bin's cursor, on a page with no slot opened yet. */
+static autopool_cursor *add_page(autopool_pages *pages, autopool_store *store, size_t bin) {
+    const char *const start = autopool_store_take(store);
     if (start == NULL) {
-        return false;
+        return NULL;
     }
     autopool_page *const page = autopool_page_of(start);
-    *page = (autopool_page){.owner = pages, .band = (uint8_t)number};
-    memset(edges_of(page), 0, sizeof(autopool_edges));
-    put_cursor_on(&pages->bands[number], page);
-    pages->bands[number].next_word = AUTOPOOL_EDGE_WORDS;
-    pages->cursors[number].next = (uintptr_t)start;
-    pages->cursors[number].end = (uintptr_t)start + AUTOPOOL_PAGE_BYTES;
-    pages->page_count += 1;
-    return true;
+    page->owner = pages;
+    page->bin = (uint8_t)bin;
+    page->used = page->remotely_freed = 0;
+    page->slots = 0;
+    count_page(page, 1);
+    return put_cursor_on(page);
 }
 
-static void refill_page(autopool_pages *pages, autopool_page *page) {
-    autopool_band *const band = &pages->bands[page->band];
-    leave_grade(pages, page);
-    put_cursor_on(band, page);
-    band->runs = *edges_of(page);
-    band->next_word = 0;
-    memset(edges_of(page), 0, sizeof(autopool_edges));
-    pages->cursors[page->band].next = take_edge(band);
-    pages->cursors[page->band].end = take_edge(band);
-}
-
-bool autopool_pages_next_page(autopool_pages *pages, autopool_store *store, size_t band, size_t bytes) {
-    do {
-        autopool_pages_leave(pages, store, band);
-        const bool can_wait =
-            pages->unused_bytes <=
-            pages->page_count * (AUTOPOOL_BLOCK_BYTES / UNUSED_ONE_IN) + UNUSED_ALLOWED_BYTES;
-        autopool_page *page = emptiest_from(pages, band, can_wait ? PATIENT_GRADE : 1);
-        if (page == NULL && start_new_page(pages, store, band)) {
-            return true;
-        }
-        if (page == NULL && (page = autopool_pages_emptiest(pages, band)) == NULL) {
-            return false;
-        }
-        refill_page(pages, page);
-    } while (!autopool_pages_next_run(pages, band, bytes));
-    return true;
-}
-
-void autopool_pages_move(autopool_pages *from, autopool_pages *to, autopool_page *page) {
-    leave_grade(from, page);
-    from->page_count -= 1;
-    AUTOPOOL_STORE(page->owner, to);
-    enter_grade(to, page);
-    to->page_count += 1;
-}
-
-size_t autopool_pages_close(autopool_pages *pages, autopool_store *store,
-                            size_t (*count)(const char *start, const char *end)) {
-    size_t total = 0;
-    autopool_pages_leave_all(pages, store);
-    for (autopool_page *page = NULL; (page = autopool_pages_any(pages)) != NULL;) {
-        char *const start = autopool_page_start(page);
-        const autopool_cursor *const run = &pages->cursors[page->band];
-        const char *live = start;
-        for (refill_page(pages, page); run->next != 0;
-             skip_run(&pages->bands[page->band], &pages->cursors[page->band])) {
-            total += count(live, (const char *)run->next);
-            live = (const char *)run->end;
-        }
-        total += count(live, start + AUTOPOOL_PAGE_BYTES);
-        autopool_store_give(store, start);
+autopool_cursor *autopool_pages_next_arena(autopool_pages *pages, autopool_store *store) {
+    leave_page(pages, store, AUTOPOOL_ARENA_BIN, false);
+    autopool_cursor *const cursor = add_page(pages, store, AUTOPOOL_ARENA_BIN);
+    if (cursor != NULL) {
+        cursor->page->reciprocal = 0; /* every free marks slot 0, which nothing reads */
+        cursor->page->used = ARENA_SLOTS;
+        cursor->ready = AUTOPOOL_BLOCK_BYTES;
+        cursor->start += AUTOPOOL_BLOCK_BYTES;
     }
-    *pages = (autopool_pages){0};
-    return total;
+    return cursor;
+}
+
+static autopool_cursor *start_new_page(autopool_pages *pages, autopool_store *store, size_t bin) {
+    autopool_cursor *const cursor = add_page(pages, store, bin);
+    if (cursor != NULL) {
+        cursor->page->reciprocal = UINT32_MAX / cursor->slot_bytes + 1;
+        open_slots(cursor->page, pages->bins[bin].page_count > 1
+                                     ? capacity_of(cursor)
+                                     : FIRST_OPENED_BYTES / cursor->slot_bytes + 1);
+        take_word(cursor, 0);
+    }
+    return cursor;
+}
+
+static autopool_cursor *reuse_page(autopool_page *page) {
+    if (page == NULL) {
+        return NULL;
+    }
+    leave_grade(page);
+    autopool_cursor *const cursor = put_cursor_on(page);
+    take_word(cursor, 0);
+    return cursor;
+}
+
+static void move_page(autopool_page *page, autopool_pages *to) {
+    leave_grade(page);
+    count_page(page, -1);
+    AUTOPOOL_STORE(page->owner, to);
+    count_page(page, 1);
+    enter_grade(page);
+}
+
+autopool_cursor *autopool_pages_refill(autopool_pages *pages, size_t size) {
+    const size_t units = units_of(size);
+    if (pages->bin_for_units[units] == 0) {
+        pages->bin_for_units[units] = shared_bin_for(units);
+    }
+    autopool_cursor *const cursor = autopool_cursor_for(pages, size);
+    return cursor->ready != 0 || refill(cursor) ? cursor : NULL;
+}
+
+static bool wastes_little(size_t grade_sum, size_t page_count, size_t allowed_pages) {
+    return grade_sum <= (page_count + allowed_pages * UNUSED_ONE_IN) * AUTOPOOL_GRADES / UNUSED_ONE_IN;
+}
+
+/* Sizes share wide bins, so that what one size leaves half empty serves its neighbours. But objects that are
+ * made and freed all the time are visited faster when they lie close together. */
+static bool deserves_own_bin(autopool_bin *bin, size_t units) {
+    if (bin->last_units != units) {
+        bin->last_units = (uint16_t)units;
+        bin->repeats = 0;
+    } else if (bin->had_frees && bin->repeats < OWN_BIN_REPEATS) {
+        bin->repeats += 1;
+    }
+    bin->had_frees = false;
+    return bin->repeats == OWN_BIN_REPEATS && bin->page_count >= OWN_BIN_LEAST_PAGES;
+}
+
+autopool_cursor *autopool_pages_next(autopool_pages *pages, autopool_pages *orphans, autopool_store *store,
+                                     size_t size) {
+    const size_t units = units_of(size);
+    const size_t number = pages->bin_for_units[units];
+    autopool_bin *const bin = &pages->bins[number];
+    leave_page(pages, store, number, false);
+    autopool_page *const orphan = orphans != NULL ? emptiest(&orphans->bins[number], 1) : NULL;
+    if (orphan != NULL) {
+        move_page(orphan, pages);
+    }
+    const bool all_is_tight = wastes_little(pages->grade_sum, pages->page_count, UNUSED_ALLOWED_PAGES);
+    if (number != closest_bin_for(units) && deserves_own_bin(bin, units) && all_is_tight) {
+        pages->bin_for_units[units] = closest_bin_for(units);
+        autopool_cursor *const cursor = autopool_pages_refill(pages, size);
+        return cursor != NULL ? cursor : autopool_pages_next(pages, orphans, store, size);
+    }
+    const bool can_wait = all_is_tight || wastes_little(bin->grade_sum, bin->page_count, 0);
+    autopool_cursor *cursor = reuse_page(emptiest(bin, can_wait ? PATIENT_GRADE : 1));
+    cursor = cursor != NULL ? cursor : start_new_page(pages, store, number);
+    return cursor != NULL ? cursor : reuse_page(emptiest(bin, 1));
+}
+
+void autopool_pages_move_all(autopool_pages *from, autopool_pages *to) {
+    for (size_t bin = 0; bin < AUTOPOOL_BINS; ++bin) {
+        while (from->bins[bin].page_count != 0) {
+            move_page(emptiest(&from->bins[bin], 0), to);
+        }
+    }
+}
+
+size_t autopool_pages_close(autopool_pages *pages, autopool_store *store) {
+    autopool_pages_leave(pages, store, false);
+    size_t objects = 0;
+    for (size_t bin = 0; bin < AUTOPOOL_BINS; ++bin) {
+        while (pages->bins[bin].page_count != 0) {
+            autopool_page *const page = emptiest(&pages->bins[bin], 0);
+            objects += (size_t)page->used;
+            page->used = 0;
+            autopool_pages_review(page);
+            autopool_store_give(store, autopool_page_start(page));
+        }
+    }
+    return objects;
 }

@@ -3,42 +3,29 @@
 #include "spares.h"
 
 const autopool_thread autopool_unknown_thread;
-AUTOPOOL_THREAD_LOCAL autopool_thread *autopool_known_thread =
+AUTOPOOL_FAST_THREAD_LOCAL autopool_thread *autopool_thread_cache =
     (autopool_thread *)(uintptr_t)&autopool_unknown_thread;
 
-/* In use only in the first module. */
-static autopool_process own_process;
+autopool_process autopool_own_process;
 
-static bool note_region(const void *address, bool exists) {
-    const uintptr_t region = (uintptr_t)address / AUTOPOOL_REGION_BYTES;
-    if (region / AUTOPOOL_MAP_LEAF_REGIONS >= AUTOPOOL_MAP_LEAVES) {
+static bool note_region(const void *region, bool exists) {
+    uintptr_t *const place = autopool_region_place(&autopool_own_process, region);
+    if (exists && *place != 0) {
         return false;
     }
-    uint32_t **const leaf = &own_process.map[region / AUTOPOOL_MAP_LEAF_REGIONS];
-    if (*leaf == NULL) {
-        if (own_process.leaf_count == AUTOPOOL_MAP_MOST_LEAVES) {
-            return false;
-        }
-        uint32_t *const made = own_process.leaves[own_process.leaf_count++];
-        AUTOPOOL_STORE_RELEASE(*leaf, made);
-    }
-    uint32_t *const word = &(*leaf)[region % AUTOPOOL_MAP_LEAF_REGIONS / 32];
-    const uint32_t bit = UINT32_C(1) << region % 32;
-    AUTOPOOL_STORE(*word, exists ? *word | bit : *word & ~bit);
+    AUTOPOOL_STORE(*place, exists ? (uintptr_t)region + AUTOPOOL_REGION_BYTES - 1 : 0);
     return true;
 }
 
 static void end_thread(void *value) {
     autopool_thread *const thread = value;
     autopool_known_thread = (autopool_thread *)(uintptr_t)&autopool_unknown_thread;
-    own_process.module->lock();
+    autopool_own_process.module->lock();
     autopool_thread_collect(thread);
-    autopool_pages_leave_all(&thread->pages, &own_process.store);
-    for (autopool_page *page = NULL; (page = autopool_pages_any(&thread->pages)) != NULL;) {
-        autopool_pages_move(&thread->pages, &own_process.orphans, page);
-    }
-    autopool_spares_review(&own_process);
-    own_process.module->unlock();
+    autopool_pages_leave(&thread->pages, &autopool_own_process.store, false);
+    autopool_pages_move_all(&thread->pages, &autopool_own_process.orphans);
+    autopool_spares_review(&autopool_own_process);
+    autopool_own_process.module->unlock();
     free(thread);
 }
 
@@ -46,15 +33,20 @@ static autopool_thread *own_thread(void) {
     if (autopool_known_thread != &autopool_unknown_thread) {
         return autopool_known_thread;
     }
+    /* Some systems reset a thread's variables while it ends. */
+    autopool_thread *const earlier = autopool_own_process.module->thread_value();
+    if (earlier != NULL) {
+        return autopool_known_thread = earlier;
+    }
     autopool_thread *const thread = calloc(1, sizeof *thread);
     if (thread == NULL) {
         return NULL;
     }
-    thread->process = &own_process;
+    thread->process = &autopool_own_process;
     thread->until_tick = 1;
-    own_process.module->lock();
-    const bool is_set = own_process.module->set_thread_value(thread, end_thread);
-    own_process.module->unlock();
+    autopool_own_process.module->lock();
+    const bool is_set = autopool_own_process.module->set_thread_value(thread, end_thread);
+    autopool_own_process.module->unlock();
     if (!is_set) {
         free(thread);
         return NULL;
@@ -65,14 +57,14 @@ static autopool_thread *own_thread(void) {
 void *autopool_start_process(void) {
     autopool_system_module *const module = autopool_system_this_module();
     module->lock();
-    if (own_process.module == NULL) {
-        own_process.module = module;
-        own_process.thread = own_thread;
-        own_process.has_sanitizer = autopool_system_has_sanitizer();
-        own_process.store.note_region = note_region;
+    if (autopool_own_process.module == NULL) {
+        autopool_own_process.module = module;
+        autopool_own_process.thread = own_thread;
+        autopool_own_process.has_sanitizer = autopool_system_has_sanitizer();
+        autopool_own_process.store.note_region = note_region;
     }
     module->unlock();
-    return &own_process;
+    return &autopool_own_process;
 }
 
 autopool_process *autopool_this_process(void) {

@@ -4,25 +4,20 @@
 
 #include <autopool/pages.h>
 
-/* A bit for each region of the lower 2^48 addresses, in two levels. A leaf covers 64 GB, and few are ever
- * needed. */
-enum {
-    AUTOPOOL_MAP_LEAVES = sizeof(void *) > 4 ? 1 << 12 : 1,
-    AUTOPOOL_MAP_LEAF_REGIONS = 1 << 15,
-    AUTOPOOL_MAP_MOST_LEAVES = sizeof(void *) > 4 ? 16 : 1
-};
+/* Enough for 16 GB of regions that lie side by side. */
+enum { AUTOPOOL_KNOWN_REGIONS = sizeof(void *) > 4 ? 1 << 13 : 1 << 11 };
 
 typedef struct autopool_thread {
     autopool_pages pages; /* first, so that a page's owner is its thread */
     struct autopool_process *process;
-    uint32_t until_tick; /* frees, before the thread looks at the clock */
+    uint32_t until_tick; /* refills, before the thread looks at the clock */
 
     /* Under the lock: the thread's pages in which others have freed objects. */
     autopool_page *remote_pages;
     size_t remote_bytes;
 } autopool_thread;
 
-/* The lock guards all but `map`, which is only written under it, and the constants. */
+/* The lock guards all but `regions`, which is only written under it, and the constants. */
 typedef struct autopool_process {
     autopool_system_module *module;
     autopool_thread *(*thread)(void); /* the first module's, which alone remembers its threads */
@@ -34,14 +29,17 @@ typedef struct autopool_process {
     uint64_t gave_back_ms; /* when the store last shrank; 0 for never */
     bool spikes_repeat;
 
-    uint32_t *map[AUTOPOOL_MAP_LEAVES];
-    size_t leaf_count;
-    uint32_t leaves[AUTOPOOL_MAP_MOST_LEAVES][AUTOPOOL_MAP_LEAF_REGIONS / 32];
+    /* The last address of each region, in a place that follows from that address. */
+    uintptr_t regions[AUTOPOOL_KNOWN_REGIONS];
 } autopool_process;
 
 /* The calling thread; or, in a later module and before first use, one with no room on any fast path. */
-extern AUTOPOOL_THREAD_LOCAL autopool_thread *autopool_known_thread;
+extern AUTOPOOL_FAST_THREAD_LOCAL autopool_thread *autopool_thread_cache;
+#define autopool_known_thread AUTOPOOL_OF_THIS_THREAD(autopool_thread_cache)
 extern const autopool_thread autopool_unknown_thread;
+
+/* In use only in the first module. Elsewhere it has no regions. */
+extern autopool_process autopool_own_process;
 
 autopool_process *autopool_this_process(void);
 
@@ -51,14 +49,13 @@ static inline autopool_thread *autopool_this_thread(void) {
     return AUTOPOOL_LIKELY(known != &autopool_unknown_thread) ? known : autopool_this_process()->thread();
 }
 
+static inline uintptr_t *autopool_region_place(autopool_process *process, const void *address) {
+    return &process->regions[(uintptr_t)address / AUTOPOOL_REGION_BYTES % AUTOPOOL_KNOWN_REGIONS];
+}
+
 static inline bool autopool_process_has_region(autopool_process *process, const void *address) {
-    const uintptr_t region = (uintptr_t)address / AUTOPOOL_REGION_BYTES;
-    if (AUTOPOOL_UNLIKELY(region / AUTOPOOL_MAP_LEAF_REGIONS >= AUTOPOOL_MAP_LEAVES)) {
-        return false;
-    }
-    uint32_t *const leaf = AUTOPOOL_LOAD_ACQUIRE(process->map[region / AUTOPOOL_MAP_LEAF_REGIONS]);
-    return leaf != NULL &&
-           (AUTOPOOL_LOAD(leaf[region % AUTOPOOL_MAP_LEAF_REGIONS / 32]) >> region % 32 & 1) != 0;
+    return AUTOPOOL_LOAD(*autopool_region_place(process, address)) ==
+           ((uintptr_t)address | (AUTOPOOL_REGION_BYTES - 1));
 }
 
 /* With the lock held: takes in what other threads have freed in the thread's pages. */

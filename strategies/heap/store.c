@@ -13,7 +13,7 @@ _Static_assert(sizeof(region) <= AUTOPOOL_STORE_HEAD_BYTES, "the rest of the hea
 static const uint32_t all_blocks = UINT32_MAX - 1;
 
 /* A large page is resident as a whole, so only a store that is large already asks for them. */
-enum { REGIONS_BEFORE_LARGE_PAGES = 2 };
+enum { REGIONS_BEFORE_LARGE_PAGES = 3, RESERVE_TRIES = 64 };
 
 static region *region_of(const void *address) {
     return (region *)(void *)autopool_region_start(address);
@@ -37,18 +37,26 @@ static void remove_blocks(autopool_store *store, region *head, block_state state
     }
 }
 
-static void free_region(autopool_store *store, region *head) {
-    store->region_count -= 1;
+/* A refused place is held meanwhile, so that the next one is another. */
+static region *reserve_region(const autopool_store *store, uint32_t tries) {
+    region *const head = tries != 0 ? autopool_system_reserve(AUTOPOOL_REGION_BYTES) : NULL;
+    if (head == NULL || store->note_region == NULL || store->note_region(head, true)) {
+        return head;
+    }
+    region *const other = reserve_region(store, tries - 1);
+    autopool_system_unreserve(head, AUTOPOOL_REGION_BYTES);
+    return other;
+}
+
+static void unreserve_region(const autopool_store *store, region *head) {
     if (store->note_region != NULL) {
         store->note_region(head, false);
     }
-    AUTOPOOL_UNPOISON(head, AUTOPOOL_REGION_BYTES);
-    autopool_system_decommit(head, AUTOPOOL_BLOCK_BYTES);
     autopool_system_unreserve(head, AUTOPOOL_REGION_BYTES);
 }
 
 static bool add_region(autopool_store *store) {
-    region *const head = autopool_system_reserve(AUTOPOOL_REGION_BYTES);
+    region *const head = reserve_region(store, RESERVE_TRIES);
     if (head == NULL) {
         return false;
     }
@@ -56,12 +64,7 @@ static bool add_region(autopool_store *store) {
                                                           store->region_count >= REGIONS_BEFORE_LARGE_PAGES);
     const size_t committed = is_whole ? AUTOPOOL_REGION_BYTES : AUTOPOOL_BLOCK_BYTES;
     if (!autopool_system_commit(head, committed)) {
-        autopool_system_unreserve(head, AUTOPOOL_REGION_BYTES);
-        return false;
-    }
-    if (store->note_region != NULL && !store->note_region(head, true)) {
-        autopool_system_decommit(head, committed);
-        autopool_system_unreserve(head, AUTOPOOL_REGION_BYTES);
+        unreserve_region(store, head);
         return false;
     }
     AUTOPOOL_POISON(block_at(head, 1), AUTOPOOL_REGION_BYTES - AUTOPOOL_BLOCK_BYTES);
@@ -75,7 +78,10 @@ static bool add_region(autopool_store *store) {
 static void free_if_uncommitted(autopool_store *store, region *head) {
     if (head->blocks[UNCOMMITTED] == all_blocks) {
         remove_blocks(store, head, UNCOMMITTED, all_blocks);
-        free_region(store, head);
+        store->region_count -= 1;
+        AUTOPOOL_UNPOISON(head, AUTOPOOL_REGION_BYTES);
+        autopool_system_decommit(head, AUTOPOOL_BLOCK_BYTES);
+        unreserve_region(store, head);
     }
 }
 
@@ -136,8 +142,12 @@ size_t autopool_store_needed(const autopool_store *store) {
     for (size_t period = 0; period < AUTOPOOL_REMEMBERED_PERIODS; ++period) {
         most = store->most_used[period] > most ? store->most_used[period] : most;
     }
-    /* The margin lets frames of uneven size pass without a call to the system. */
-    return most + most / 8 + 1;
+    /* The margin lets frames of uneven size pass without a call to the system, and keeps a large page whole.
+     */
+    const size_t least_margin = most >= (size_t)REGIONS_BEFORE_LARGE_PAGES * (AUTOPOOL_REGION_BLOCKS - 1)
+                                    ? AUTOPOOL_REGION_BLOCKS
+                                    : 1;
+    return most + (most / 8 > least_margin ? most / 8 : least_margin);
 }
 
 void autopool_store_end_period(autopool_store *store) {

@@ -1,12 +1,10 @@
 /* Pages: the allocator under slab and the heap. One thread uses a set of pages at a time.
  *
- * A page is a block of the store. Objects are cut one after another from its free runs, so they lie in the
- * order in which they were made, and the processor can fetch ahead when an engine visits them in that order.
- * Sizes that are near each other form a band and share pages. Objects have no header, so a free gives the
- * size.
+ * A page is a block of the store, cut into equal slots, with a bit for each free one. Slots are handed out in
+ * the order of their addresses. So objects lie in the order in which they were made, and the processor can
+ * fetch ahead when an engine visits them in that order. A free sets one bit, and does not touch the object.
  *
- * A page knows its free runs by their edges: a bit is set where a run begins, and where it ends. A free flips
- * two bits. If a neighbour is free already their common edge disappears, and the two runs are one. */
+ * No branch of the fast paths depends on which objects have survived, since that cannot be predicted. */
 #ifndef AUTOPOOL_PAGES_H
 #define AUTOPOOL_PAGES_H
 
@@ -14,36 +12,33 @@
 
 enum {
     AUTOPOOL_UNIT_BYTES = 16,
-    /* The last unit stays unused, so that every edge has a bit and no run reaches into the next page. */
-    AUTOPOOL_PAGE_BYTES = AUTOPOOL_BLOCK_BYTES - AUTOPOOL_UNIT_BYTES,
-    AUTOPOOL_EDGE_WORDS = AUTOPOOL_BLOCK_BYTES / AUTOPOOL_UNIT_BYTES / 64,
-    AUTOPOOL_LARGEST_IN_PAGE = AUTOPOOL_PAGE_BYTES / 4 / AUTOPOOL_UNIT_BYTES * AUTOPOOL_UNIT_BYTES,
+    AUTOPOOL_LARGEST_IN_PAGE = AUTOPOOL_BLOCK_BYTES / 4,
+    AUTOPOOL_SLOT_WORDS = AUTOPOOL_BLOCK_BYTES / AUTOPOOL_UNIT_BYTES / 64,
 
-    AUTOPOOL_FIRST_BAND_BITS = 8, /* sizes up to 256; each later band ends at twice the one before */
-    AUTOPOOL_SIZE_BANDS = 7,
-    /* For callers that place by other rules than size. */
-    AUTOPOOL_ENTRY_BAND = AUTOPOOL_SIZE_BANDS, /* a pool's own entries */
-    AUTOPOOL_ARENA_BAND,                       /* a page is used again only when it is empty */
-    AUTOPOOL_BANDS,
+    /* A bin is the pages of one slot size. Bin N has slots of N units up to 32; after that there are 16 sizes
+     * for each doubling. Bin 0 never has a slot. */
+    AUTOPOOL_LAST_SIZED_BIN = 112,
+    /* Not by size: objects are cut one after another, and a page is used again only when it is empty. */
+    AUTOPOOL_ARENA_BIN,
+    AUTOPOOL_BINS,
 
-    /* Pages are sorted into grades, by how many eighths of them have been freed since they were filled. */
-    AUTOPOOL_GRADES = 8,
-    AUTOPOOL_GRADE_BYTES = AUTOPOOL_BLOCK_BYTES / AUTOPOOL_GRADES
+    /* A bin sorts its pages into grades, by how many eighths of their slots are free. */
+    AUTOPOOL_GRADES = 8
 };
 
-typedef struct autopool_edges {
-    uint64_t words[AUTOPOOL_EDGE_WORDS];
-} autopool_edges;
-
-/* Stands in the head of the page's region. */
+/* Stands in the head of the page's region. What a free needs comes first. */
 typedef struct autopool_page {
-    _Alignas(64) autopool_link link; /* in its grade */
-    struct autopool_pages *owner;
-    int32_t used;      /* bytes, with all that a cursor has yet to hand out */
-    int32_t review_at; /* `used` at which the page moves to another grade or is empty; -1 under a cursor */
-    int32_t skipped;   /* the bytes of the runs that were too short when the cursor passed them */
-    uint8_t band;
+    _Alignas(64) struct autopool_pages *owner;
+    uint32_t reciprocal; /* 2^32 / the slot's size, rounded up: exact for offsets within a block */
+    int32_t used;        /* slots, with those that the cursor has ready */
+    int32_t review_at; /* `used` at which the page moves to another grade or is empty; -1 under the cursor */
+    uint64_t free[AUTOPOOL_SLOT_WORDS];
+
+    autopool_link link; /* in its grade */
+    uint16_t slots;     /* that have been opened so far */
+    uint8_t bin;
     uint8_t grade;
+    bool has_cursor; /* changes only with the heap's lock held */
 
     /* For the heap: what other threads have freed, and the owner has yet to take in. */
     int32_t remotely_freed;
@@ -52,34 +47,38 @@ typedef struct autopool_page {
 
 typedef struct autopool_region_head {
     autopool_page pages[AUTOPOOL_REGION_BLOCKS];
-    autopool_edges edges[AUTOPOOL_REGION_BLOCKS];
-    autopool_edges remote_edges[AUTOPOOL_REGION_BLOCKS];
+    uint64_t remotely_freed[AUTOPOOL_REGION_BLOCKS][AUTOPOOL_SLOT_WORDS];
 } autopool_region_head;
 _Static_assert(sizeof(autopool_page) >= AUTOPOOL_STORE_HEAD_BYTES, "the store's head is in place of page 0");
 _Static_assert(sizeof(autopool_region_head) <= AUTOPOOL_BLOCK_BYTES, "the head is one block");
 
-/* All that the fast paths touch. */
+/* Hands out the slots of one word of a page's `free`. */
 typedef struct autopool_cursor {
-    uintptr_t next; /* to `end`: the run that is being handed out */
-    uintptr_t end;
-    /* The latest frees, while each began where the last one ended. Their page has not been told yet. */
-    uintptr_t freed_start;
-    uintptr_t freed_end;
+    uint64_t ready;
+    char *start; /* of the word's first slot */
+    uint32_t slot_bytes;
+    uint32_t word;
+    autopool_page *page;
 } autopool_cursor;
 
-typedef struct autopool_band {
-    autopool_page *page; /* under the cursor */
-    uint32_t next_word;  /* of `runs` */
+typedef struct autopool_bin {
     autopool_list grades[AUTOPOOL_GRADES];
-    autopool_edges runs; /* of that page, which the cursor has yet to reach */
-} autopool_band;
+    uint32_t page_count;
+    uint32_t grade_sum; /* of its pages */
+
+    /* To find a size that is worth a bin of its own. */
+    uint16_t last_units;
+    uint8_t repeats;
+    bool had_frees;
+} autopool_bin;
 
 /* Zeroed, it is empty. */
 typedef struct autopool_pages {
-    autopool_cursor cursors[AUTOPOOL_BANDS];
+    autopool_cursor cursors[AUTOPOOL_BINS];
+    uint8_t bin_for_units[AUTOPOOL_LARGEST_IN_PAGE / AUTOPOOL_UNIT_BYTES + 1]; /* 0 until first use */
     size_t page_count;
-    size_t unused_bytes; /* in graded pages, rounded down */
-    autopool_band bands[AUTOPOOL_BANDS];
+    size_t grade_sum;
+    autopool_bin bins[AUTOPOOL_BINS];
 } autopool_pages;
 
 static inline autopool_region_head *autopool_head_of(const void *address) {
@@ -102,110 +101,62 @@ static inline size_t autopool_round_to_units(size_t size) {
     return (size + AUTOPOOL_UNIT_BYTES - 1) & ~(size_t)(AUTOPOOL_UNIT_BYTES - 1);
 }
 
-/* `bytes` is from 1 to AUTOPOOL_LARGEST_IN_PAGE. */
-static inline size_t autopool_band_for(size_t bytes) {
-    return autopool_highest_bit((uint32_t)(bytes - 1) | ((1U << AUTOPOOL_FIRST_BAND_BITS) - 1)) -
-           (AUTOPOOL_FIRST_BAND_BITS - 1);
+/* `size` is from 1 to AUTOPOOL_LARGEST_IN_PAGE. */
+static inline autopool_cursor *autopool_cursor_for(autopool_pages *pages, size_t size) {
+    return &pages->cursors[pages->bin_for_units[autopool_round_to_units(size) / AUTOPOOL_UNIT_BYTES]];
 }
 
-static inline void autopool_edges_flip(autopool_edges *edges, uintptr_t address) {
-    const size_t unit = address % AUTOPOOL_BLOCK_BYTES / AUTOPOOL_UNIT_BYTES;
-    edges->words[unit / 64] ^= UINT64_C(1) << unit % 64;
-}
-
-/* In all that follows, `bytes` is a whole number of units. */
-
-static inline bool autopool_cursor_has(const autopool_cursor *cursor, size_t bytes) {
-    return AUTOPOOL_LIKELY(cursor->next + bytes <= cursor->end);
-}
-
-static inline void *autopool_cursor_take(autopool_cursor *cursor, size_t bytes) {
-    void *const memory = (void *)cursor->next;
-    cursor->next += bytes;
-    AUTOPOOL_UNPOISON(memory, bytes);
+/* For a cursor with a slot ready. */
+static inline void *autopool_cursor_take(autopool_cursor *cursor) {
+    const uint64_t ready = cursor->ready;
+    const uint32_t offset = autopool_lowest_bit(ready) * cursor->slot_bytes;
+    void *const memory = cursor->start + offset;
+    cursor->ready = ready & (ready - 1);
     AUTOPOOL_ASSUME(memory != NULL);
     return memory;
 }
 
-/* False, with nothing done, unless the memory follows the latest free. */
-static inline bool autopool_cursor_join_free(autopool_cursor *cursor, const void *memory, size_t bytes) {
-    if (!AUTOPOOL_LIKELY((uintptr_t)memory == cursor->freed_end)) {
-        return false;
-    }
-    cursor->freed_end = (uintptr_t)memory + bytes;
-    return true;
+static inline void autopool_mark_slot(uint64_t *words, const autopool_page *page, const void *memory) {
+    const uint64_t slot = (uintptr_t)memory % AUTOPOOL_BLOCK_BYTES * (uint64_t)page->reciprocal >> 32;
+    words[slot / 64] |= UINT64_C(1) << slot % 64;
 }
 
-/* If the latest frees reach the cursor, it steps back over them: that memory is still in the cache. */
-static inline bool autopool_cursor_step_back(autopool_cursor *cursor) {
-    if (cursor->freed_end != cursor->next) {
-        return false;
-    }
-    cursor->next = cursor->freed_end = cursor->freed_start;
-    return true;
-}
-
-/* Tells the page of a free. True if it now needs autopool_pages_review. */
-static inline bool autopool_page_free(autopool_page *page, uintptr_t start, uintptr_t end) {
-    autopool_edges *const edges = &autopool_head_of(page)->edges[autopool_block_number((void *)start)];
-    autopool_edges_flip(edges, start);
-    autopool_edges_flip(edges, end);
-    const int32_t used = page->used - (int32_t)(end - start);
+/* True if the page now needs autopool_pages_review. */
+static inline bool autopool_page_free(autopool_page *page, const void *memory) {
+    autopool_mark_slot(page->free, page, memory);
+    const int32_t used = page->used - 1;
     AUTOPOOL_STORE(page->used, used);
     return AUTOPOOL_UNLIKELY(used <= page->review_at);
 }
 
 /* Moves the page to its grade. True if it is empty: it has then left its owner, and goes back to the store.
  */
-bool autopool_pages_review(autopool_pages *pages, autopool_page *page);
+bool autopool_pages_review(autopool_page *page);
 
-/* Tells their page of the cursor's latest frees, and makes `start` to `end` the latest. Returns that page if
- * it is now empty, else NULL. */
-static inline autopool_page *autopool_pages_replace_freed(autopool_pages *pages, autopool_cursor *cursor,
-                                                          uintptr_t start, uintptr_t end) {
-    const uintptr_t old_start = cursor->freed_start;
-    const uintptr_t old_end = cursor->freed_end;
-    cursor->freed_start = start;
-    cursor->freed_end = end;
-    if (old_start == old_end) {
-        return NULL;
-    }
-    autopool_page *const page = autopool_page_of((void *)old_start);
-    return autopool_page_free(page, old_start, old_end) && autopool_pages_review(pages, page) ? page : NULL;
+/* Returns the size's cursor with a slot ready, or NULL if that takes another page. */
+autopool_cursor *autopool_pages_refill(autopool_pages *pages, size_t size);
+/* After a refill that failed: the same, on another page. It may take one of `orphans`, which may be NULL.
+ * NULL when out of memory. */
+autopool_cursor *autopool_pages_next(autopool_pages *pages, autopool_pages *orphans, autopool_store *store,
+                                     size_t size);
+/* The same for AUTOPOOL_ARENA_BIN. */
+autopool_cursor *autopool_pages_next_arena(autopool_pages *pages, autopool_store *store);
+/* Takes the cursors off their pages: all of them, or those whose page is empty. */
+void autopool_pages_leave(autopool_pages *pages, autopool_store *store, bool only_empty);
+/* Hands pages that have no cursor on them to another owner. */
+void autopool_pages_move_all(autopool_pages *from, autopool_pages *to);
+/* Gives every page to the store, and returns how many objects were in them. */
+size_t autopool_pages_close(autopool_pages *pages, autopool_store *store);
+
+/* In AUTOPOOL_ARENA_BIN the cursor's `ready` counts the bytes that are left, and `word` the objects made. */
+static inline void *autopool_cursor_cut(autopool_cursor *cursor, size_t bytes) {
+    void *const memory = cursor->start - cursor->ready;
+    cursor->ready -= bytes;
+    cursor->word += 1;
+    return memory;
 }
 
-/* For a free that did not join. Returns as above. */
-static inline autopool_page *autopool_pages_free_apart(autopool_pages *pages, autopool_cursor *cursor,
-                                                       const void *memory, size_t bytes) {
-    const uintptr_t start = (uintptr_t)memory;
-    if (start + bytes == cursor->freed_start) { /* as when an owner follows its parts */
-        cursor->freed_start = start;
-        return NULL;
-    }
-    return autopool_pages_replace_freed(pages, cursor, start, start + bytes);
-}
-
-/* Moves the cursor to the next run of its page that holds `bytes`. False if there is none. */
-bool autopool_pages_next_run(autopool_pages *pages, size_t band, size_t bytes);
-/* Moves the cursor to another page, and a run that holds `bytes`. False when out of memory. */
-bool autopool_pages_next_page(autopool_pages *pages, autopool_store *store, size_t band, size_t bytes);
-/* Takes the band's cursor off its page, and tells the page of its latest frees. */
-void autopool_pages_leave(autopool_pages *pages, autopool_store *store, size_t band);
-void autopool_pages_leave_all(autopool_pages *pages, autopool_store *store);
-/* Tells the pages of the latest frees, and takes each cursor off its page if that is empty. */
-void autopool_pages_tidy(autopool_pages *pages, autopool_store *store);
-/* Hands a graded page to another owner. */
-void autopool_pages_move(autopool_pages *from, autopool_pages *to, autopool_page *page);
-/* The band's page that is most worth filling again, or NULL. */
-autopool_page *autopool_pages_emptiest(const autopool_pages *pages, size_t band);
-/* Any graded page, or NULL. */
-autopool_page *autopool_pages_any(const autopool_pages *pages);
-/* Gives every page to the store. `count` is called for each stretch of live objects, and the sum returned. */
-size_t autopool_pages_close(autopool_pages *pages, autopool_store *store,
-                            size_t (*count)(const char *start, const char *end));
-
-/* As autopool_heap_try_allocate and autopool_heap_try_free, in AUTOPOOL_ARENA_BAND. */
+/* As autopool_heap_try_allocate, in AUTOPOOL_ARENA_BIN. */
 void *autopool_heap_try_allocate_as_arena(size_t size);
-bool autopool_heap_try_free_as_arena(void *memory, size_t size);
 
 #endif
