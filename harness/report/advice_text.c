@@ -20,17 +20,18 @@ label show_exclusion(const advice *given, size_t setup_number) {
 
 static void describe_basis(document *doc, const advice *given) {
     const run_data *const run = given->run;
-    label text =
-        label_format("%s", run->plan.of_programs
-                               ? "Frame time is the whole frame of your own program."
-                               : "Object time is the part of a frame that makes, uses and frees objects. "
-                                 "Drawing and game logic are not in it, so a game gains less than its "
-                                 "ratios suggest.");
-    label_append(&text, " A usual frame is the mean frame");
+    label text = label_format(
+        "%s", run->plan.of_programs
+                  ? "Frame time is the whole frame of your own program."
+                  : "Object time is the part of a frame that makes, uses and frees objects. "
+                    "Drawing and game logic are not in it, so halving it does not halve your frame.");
+    label_append(&text, " A usual frame is the mean of all frames, spikes included");
     if (given->winner.frame.case_index == RUN_NONE && given->mix.count > 1) {
-        label_append(&text, ", here as a geometric mean over the %zu workloads that count", given->mix.count);
+        label_append(&text, ". Here it is a geometric mean over the %zu workloads that count",
+                     given->mix.count);
     } else if (given->counts_points) {
-        label_append(&text, ", here at the point of the varied keys that saves most");
+        label_append(&text, ". Here it is given for the case that saves most, since a mean over a key's "
+                            "values would mislead");
     }
     doc_topic(doc, "Time", "%s.", text.text);
 }
@@ -127,16 +128,19 @@ static void describe_price(document *doc, const advice *given) {
                                 show_memory_change(given, given->winner.memory).text);
     if (gain_price(given->highest_price).value >
         (1 + TIE_MARGIN) * fmax(1, gain_price(given->winner.memory).value)) {
-        label_append(&memory, " At worst it %s.", show_memory_change(given, given->highest_price).text);
+        const shown_gain highest = show_gain(given->highest_price, UNIT_BYTES);
+        label_append(&memory, " The highest ratio is %s%s (from %s to %s).",
+                     show_value(gain_price(given->highest_price).value, UNIT_RATIO).text,
+                     show_place(run, given->highest_price).text, highest.today.text, highest.other.text);
     }
-    doc_topic(doc, "Memory", "%s This is %s.", memory.text,
+    doc_topic(doc, "Memory", "%s These figures are %s.", memory.text,
               given->memory_metric == METRIC_MEMORY ? "the peak of the whole process"
                                                     : "the memory that the workload adds to the process");
-    if (given->verdict != VERDICT_CHANGE) {
-        doc_topic(doc, "Work", "To take it, you would %s.", show_steps(given, best).text);
-    }
     if (run->plan.of_programs) {
         return;
+    }
+    if (given->verdict != VERDICT_CHANGE) {
+        doc_topic(doc, "Work", "To take it, you would %s.", show_steps(given, best).text);
     }
     if (given->changes_order) {
         doc_topic(doc, "Order",
@@ -153,7 +157,8 @@ static void describe_alternatives(document *doc, const advice *given) {
     if (given->verdict == VERDICT_CHANGE && cheaper->place != NULL &&
         !setup_equals(cheaper->place->setup, given->today)) {
         doc_topic(doc, "Tie",
-                  "%s is tied with it, and takes less work or less memory: %s. It saves %s in a usual frame.",
+                  "%s is not shown to be worse, and it takes less work or less memory: %s. It saves %s in a "
+                  "usual frame.",
                   show_setup(run, cheaper->place->setup).text, show_steps(given, cheaper->place->setup).text,
                   show_gain(cheaper->frame, UNIT_NS).saving.text);
     }
@@ -173,31 +178,54 @@ static void describe_alternatives(document *doc, const advice *given) {
     }
 }
 
-static void describe_efforts(document *doc, const advice *given) {
-    const run_data *const run = given->run;
-    const ranked_setup *before = NULL;
-    for (effort level = EFFORT_ALLOCATOR; level < EFFORT_COUNT; ++level) {
+/* The best setup at each level of effort, but for those that add nothing to a smaller one. */
+static size_t list_steps(const advice *given, const choice *steps[EFFORT_COUNT]) {
+    size_t count = 0;
+    for (effort level = EFFORT_ALLOCATOR; level < EFFORT_PROGRAM; ++level) {
         const choice *const best = &given->by_effort[level];
-        if (best->place == NULL || best->place == before || setup_equals(best->place->setup, given->today)) {
-            continue;
+        if (best->place != NULL && !setup_equals(best->place->setup, given->today) &&
+            (count == 0 || best->place != steps[count - 1]->place)) {
+            steps[count++] = best;
         }
-        if (before == NULL) {
-            doc_heading(doc, "The best setup for each amount of work");
-            doc_note(doc,
-                     "Savings are against %s, with their 95%% intervals in brackets. A step that gains "
-                     "nothing over "
-                     "a smaller one is left out.",
-                     show_setup(run, given->today).text);
-            doc_columns(doc, "take", "if you", "saves in a usual frame", "saves in the slowest frame",
-                        "memory against today's", NULL);
+    }
+    return count;
+}
+
+static void describe_smaller_steps(document *doc, const advice *given) {
+    const choice *steps[EFFORT_COUNT];
+    const size_t count = list_steps(given, steps);
+    const effort advised = advice_effort(given, given->winner.place->setup);
+    for (size_t index = 0; index < count; ++index) {
+        const setup which = steps[index]->place->setup;
+        if (advice_effort(given, which) < advised) {
+            doc_topic(doc, "Less work", "If you %s, %s saves %s in a usual frame.",
+                      effort_step(advice_effort(given, which)), show_setup(given->run, which).text,
+                      show_gain(steps[index]->frame, UNIT_NS).saving.text);
         }
+    }
+}
+
+static void describe_steps(document *doc, const advice *given) {
+    const run_data *const run = given->run;
+    const choice *steps[EFFORT_COUNT];
+    const size_t count = list_steps(given, steps);
+    if (count == 0) {
+        return;
+    }
+    doc_heading(doc, "The best setup for each amount of work");
+    doc_note(doc, "Savings are against %s, and brackets hold 95%% intervals.",
+             show_setup(run, given->today).text);
+    doc_columns(doc, "take", "if you", "saves in a usual frame", "saves in the slowest frame", "memory",
+                NULL);
+    for (size_t index = 0; index < count; ++index) {
+        const choice *const best = steps[index];
         doc_cell(doc, "%s", show_setup(run, best->place->setup).text);
         doc_cell(doc, "%s", effort_step(advice_effort(given, best->place->setup)));
-        doc_number(doc, best->frame.saving.value, "%s", show_gain(best->frame, UNIT_NS).saving.text);
+        doc_number(doc, best->frame.saving.value, "%s%s", show_gain(best->frame, UNIT_NS).saving.text,
+                   show_place(run, best->frame).text);
         doc_number(doc, best->slowest.saving.value, "%s%s", show_gain(best->slowest, UNIT_NS).saving.text,
                    show_place(run, best->slowest).text);
         doc_value(doc, gain_price(best->memory).value, UNIT_RATIO);
-        before = best->place;
     }
     doc_table_end(doc);
 }
@@ -231,8 +259,12 @@ void describe_reasons(document *doc, const advice *given, const curve_list *curv
         describe_price(doc, given);
     }
     describe_alternatives(doc, given);
+    const bool has_steps = has_rival(given) && !given->run->plan.of_programs;
+    if (has_steps && level == DETAIL_SHORT) {
+        describe_smaller_steps(doc, given);
+    }
     describe_limits(doc, given);
-    if (level == DETAIL_FULL && !given->run->plan.of_programs && given->verdict != VERDICT_KEEP) {
-        describe_efforts(doc, given);
+    if (has_steps && level == DETAIL_FULL) {
+        describe_steps(doc, given);
     }
 }

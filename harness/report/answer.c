@@ -174,10 +174,13 @@ static label show_certainty(const advice *given) {
         return label_format(
             "This is the best setup within your limits, and today's setup is not within them.");
     }
+    if (given->ranking.count == 1) {
+        return label_format("This says little, since no other setup could be ranked.");
+    }
     if (given->verdict == VERDICT_KEEP) {
-        return label_format(
-            "This advice is sure at the 95%% level: %zu rounds show that no setup has a gain worth having.",
-            rounds);
+        return label_format("This advice is sure at the 95%% level: %zu rounds show that no ranked setup has "
+                            "a gain worth having.",
+                            rounds);
     }
     return label_format("This advice is sure: over %zu rounds, the 95%% interval of the saving is %s.",
                         rounds, show_intervals(given).text);

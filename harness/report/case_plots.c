@@ -17,7 +17,7 @@ typedef struct case_view {
 typedef struct case_plot case_plot;
 struct case_plot {
     const char *name, *topic;
-    const char *title; /* NULL for the metric's own */
+    const char *title; /* NULL where it follows from the metric */
     const char *note, *reading;
     panel_kind kind;
     metric_id metric;
@@ -119,14 +119,14 @@ static double greatest_among(const number_list *values, size_t first, size_t cou
 
 /* Where there are too many values, each point is the greatest of several, so that no spike is lost. */
 static void add_over_time(panel *made, const run_timeline *timeline, const number_list *values,
-                          size_t most_points, line_style style) {
+                          size_t most_points, double zero, line_style style) {
     const size_t step = (values->count + most_points - 1) / most_points;
     double before = NAN;
     for (size_t first = 0; first < values->count; first += step) {
         const double here = greatest_among(values, first, step);
         const bool is_inside_flat = here == before && here == greatest_among(values, first + step, step);
         if (!is_inside_flat) {
-            panel_point(made, timeline->frame.values[first], (figure){here, NAN, NAN}, style);
+            panel_point(made, timeline->frame.values[first], (figure){fmax(here - zero, 0), NAN, NAN}, style);
         }
         before = here;
     }
@@ -141,7 +141,7 @@ static void add_frame_line(panel *made, const case_view *view, setup which) {
         panel_entry(made,
                     label_format("%s%s", show_setup(view->run, which).text, is_wide ? " (today)" : "").text,
                     style);
-        add_over_time(made, &cell->timeline, &cell->timeline.frame_ns, MOST_LINE_POINTS, style);
+        add_over_time(made, &cell->timeline, &cell->timeline.frame_ns, MOST_LINE_POINTS, 0, style);
     }
 }
 
@@ -159,27 +159,31 @@ static void fill_timeline(panel *made, const case_plot *self, const case_view *v
     }
 }
 
-static void add_strips(panel *made, const case_view *view, bool of_held) {
-    for (const setup *which = view->rows; which < view->rows + view->row_count; ++which) {
-        const run_timeline *const timeline = &cell_of(view, *which)->timeline;
-        const number_list *const values = of_held ? &timeline->held_bytes : &timeline->rss_bytes;
-        const double greatest = greatest_among(values, 0, values->count);
-        if (greatest > 0) {
-            add_setup_row(made, view, *which, greatest, UNIT_BYTES);
-            add_over_time(made, timeline, values, MOST_STRIP_POINTS,
-                          (line_style){.colour = backend_colour(view->run, which->backend)});
-        }
+static void add_strip(panel *made, const case_view *view, setup which, const number_list *values,
+                      double zero) {
+    const double greatest = greatest_among(values, 0, values->count);
+    if (greatest > 0) {
+        add_setup_row(made, view, which, fmax(greatest - zero, 0), UNIT_BYTES);
+        add_over_time(made, &cell_of(view, which)->timeline, values, MOST_STRIP_POINTS, zero,
+                      (line_style){.colour = backend_colour(view->run, which.backend)});
     }
 }
 
+/* What the process held before the workload began is taken off, if the run knows it. */
 static void fill_resident(panel *made, const case_plot *self, const case_view *view) {
-    (void)self;
-    add_strips(made, view, false);
+    for (const setup *which = view->rows; which < view->rows + view->row_count; ++which) {
+        const run_cell *const cell = cell_of(view, *which);
+        const double before =
+            cell_figure(cell, self->metric).value - cell_figure(cell, view->given->memory_metric).value;
+        add_strip(made, view, *which, &cell->timeline.rss_bytes, before);
+    }
 }
 
 static void fill_held(panel *made, const case_plot *self, const case_view *view) {
     (void)self;
-    add_strips(made, view, true);
+    for (const setup *which = view->rows; which < view->rows + view->row_count; ++which) {
+        add_strip(made, view, *which, &cell_of(view, *which)->timeline.held_bytes, 0);
+    }
 }
 
 #define ALLOCATORS_READING                                                                                   \
@@ -202,20 +206,24 @@ static const case_plot case_plots[] = {
      "Each point is the maximum of a few frames",
      "The lines are maxima, so they lie above the mean. Warm-up frames are left out.", PANEL_LINES,
      METRIC_FRAME, fill_timeline, true},
-    {"memory", TOPIC_CASE_MEMORY, "The whole process's memory over time", STRIPS_NOTE,
-     "Resident memory through the first round. " ROWS_READING, PANEL_STRIPS, METRIC_MEMORY, fill_resident,
-     false},
+    {"memory", TOPIC_CASE_MEMORY, NULL, STRIPS_NOTE, "Resident memory through the first round. " ROWS_READING,
+     PANEL_STRIPS, METRIC_MEMORY, fill_resident, false},
     {"held", TOPIC_CASE_MEMORY, "The backend's own memory over time", STRIPS_NOTE,
      "What the backend holds through the first round. " ROWS_READING, PANEL_STRIPS, METRIC_MEMORY, fill_held,
      false},
 };
 
-static label title_of(const case_plot *kind, const run_data *run) {
-    return sentence_case(kind->title != NULL ? kind->title : metric_name(run, kind->metric));
+static label title_of(const case_plot *kind, const advice *given) {
+    if (kind->title == NULL && kind->metric == METRIC_MEMORY) {
+        return label_format("%s over time", given->memory_metric == METRIC_MEMORY
+                                                ? "The whole process's memory"
+                                                : "Added memory");
+    }
+    return sentence_case(kind->title != NULL ? kind->title : metric_name(given->run, kind->metric));
 }
 
 static void add_case_panel(plot *whole, const case_plot *kind, const case_view *view) {
-    const label title = title_of(kind, view->run);
+    const label title = title_of(kind, view->given);
     const label axis = label_format("of %s", time_name(view->run));
     panel made;
     panel_open(&made, (panel_layout){.kind = kind->kind,
@@ -241,7 +249,7 @@ static void draw_pages(gallery *into, const case_plot *kind, const case_view *vi
         const label name = first == 0 ? label_format("%s", kind->name)
                                       : label_format("%s-%zu", kind->name, first / MOST_PANELS + 1);
         plot_draw(&whole, into,
-                  (plot_titles){name.text, title_of(kind, views->run).text, kind->reading,
+                  (plot_titles){name.text, title_of(kind, views->given).text, kind->reading,
                                 plot_source(views->run).text});
     }
 }

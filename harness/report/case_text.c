@@ -2,6 +2,8 @@
 
 #include "harness/report/answer.h"
 
+#include <string.h>
+
 enum { COLOUR_WORTH_IT = 0xBFE0F5, COLOUR_LATE = 0xF8D7BC };
 
 label show_late_frames(late_frames counted) {
@@ -75,10 +77,10 @@ void describe_usual_frames(document *doc, const advice *given) {
 
 void describe_slowest_frames(document *doc, const advice *given) {
     const run_data *const run = given->run;
-    doc_note(
-        doc,
-        "The %s of a typical round's slowest frame, and how many of its frames are over the budget of %s. %s",
-        time_name(run), show_value(given->budget_ns, UNIT_NS).text, show_table_basis(given).text);
+    doc_note(doc,
+             "The %s of a typical round's slowest frame, and how many of its frames are over the budget of "
+             "%s. Warm-up frames count here too. %s",
+             time_name(run), show_value(given->budget_ns, UNIT_NS).text, show_table_basis(given).text);
     add_gain_columns(doc, given, "saving");
     doc_columns(doc, "over budget today", has_rival(given) ? "over budget after" : NULL, NULL);
     for (size_t index = 0; index < run->case_count; ++index) {
@@ -162,12 +164,12 @@ void describe_workloads(document *doc, const advice *given) {
         label_append(&text, " No object here has a destructor, though every object of a C++ engine has one.");
     }
     doc_note(doc, "%s", text.text);
-    doc_columns(doc, "workload", "counts", "what it is", NULL);
+    doc_columns(doc, "workload", "what it is", "counts", NULL);
     for (size_t index = 0; index < run->case_count; ++index) {
         if (run->cases[index].is_headline) {
             doc_case(doc, run, index);
-            doc_cell(doc, "%s", show_role(given, index).text);
             doc_cell(doc, "%s", show_description(run, index).text);
+            doc_cell(doc, "%s", show_role(given, index).text);
         }
     }
     doc_table_end(doc);
@@ -175,23 +177,24 @@ void describe_workloads(document *doc, const advice *given) {
 
 /* ---- One case ---- */
 
-void describe_case_columns(document *doc, const run_data *run) {
+void describe_case_columns(document *doc) {
     doc_note(doc,
-             "Open a case for its plots and figures. Times are %s for one frame, in a typical round. 1 frame "
+             "Open a case for its plots and figures. Times are for one frame of a typical round. 1 frame "
              "in 100 "
-             "is slower than p99, and \"slowest 1%%\" is the mean of those frames. The drain is the part of "
-             "a frame "
-             "that empties the pool. A page fault is a call on the system for memory. Each figure here is "
+             "is slower than p99, and \"slowest 1%%\" is the mean of those frames. A run of under %d frames "
+             "has no p99.  A page fault is a stop "
+             "while the system supplies memory. Each figure here is "
              "the setup's own, while savings are worked out round by round, so the two can differ a little. "
              "summary.csv has every interval.",
-             time_name(run));
+             P99_FEWEST_FRAMES);
 }
 
 void describe_case(document *doc, const run_data *run, size_t case_index) {
     const run_case *const item = &run->cases[case_index];
     const label description = show_description(run, case_index);
     if (*description.text != '\0') {
-        doc_line(doc, "%s", sentence_case(description.text).text);
+        const char last = description.text[strlen(description.text) - 1];
+        doc_line(doc, "%s%s", sentence_case(description.text).text, last == '.' ? "" : ".");
     }
     if (item->frames > 0) {
         doc_note(doc, "Each round measures %s frames, after %s to warm up.",

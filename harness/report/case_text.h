@@ -13,7 +13,7 @@ void describe_memory(document *doc, const advice *given);
 void describe_workloads(document *doc, const advice *given);
 
 /* What the columns of describe_case_figures mean. */
-void describe_case_columns(document *doc, const run_data *run);
+void describe_case_columns(document *doc);
 void describe_case(document *doc, const run_data *run, size_t case_index);
 void describe_case_figures(document *doc, const advice *given, size_t case_index);
 

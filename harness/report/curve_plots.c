@@ -5,6 +5,7 @@
 #include "workloads/support/quantity.h"
 
 #define LOG_AXIS_FROM 16.0  /* the greatest value of the key over the least */
+#define LEAST_SPREAD 1e-6   /* values closer than this share are one value, written in two ways */
 #define AXIS_PIXELS 250.0   /* about the length of the x axis */
 #define LETTER_PIXELS 7.5   /* about the width of a tick's letter */
 #define SIDESTEP_PIXELS 3.0 /* between the markers of two lines, so that whiskers do not cover each other */
@@ -47,12 +48,15 @@ static int by_x(const void *one, const void *other) {
 
 static key_axis place_points(const curve *along) {
     key_axis axis = {.points = NEW_ARRAY(placed_point, along->point_count), .count = along->point_count};
-    bool has_word = false;
+    bool is_numeric = true;
+    bool has_spread = false;
     for (size_t index = 0; index < axis.count; ++index) {
-        axis.points[index] = (placed_point){&along->points[index], number_in(along->points[index].value)};
-        has_word = has_word || isnan(axis.points[index].x);
+        const double x = number_in(along->points[index].value);
+        axis.points[index] = (placed_point){&along->points[index], x};
+        is_numeric = is_numeric && isfinite(x);
+        has_spread = has_spread || fabs(x - axis.points[0].x) > LEAST_SPREAD * x;
     }
-    for (size_t index = 0; has_word && index < axis.count; ++index) {
+    for (size_t index = 0; !(is_numeric && has_spread) && index < axis.count; ++index) {
         axis.points[index].x = (double)index;
     }
     qsort(axis.points, axis.count, sizeof *axis.points, by_x);

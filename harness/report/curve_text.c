@@ -83,11 +83,26 @@ static void add_stretch_row(document *doc, const run_data *run, const curve *alo
                memory.today.text);
 }
 
+static void describe_keys(document *doc, const run_data *run, const curve *curves, size_t count) {
+    text_list seen = {0};
+    doc_columns(doc, "key", "what it sets", NULL);
+    for (const curve *along = curves; along < curves + count; ++along) {
+        if (*key_meaning(run, along->key) != '\0' && texts_find(&seen, along->key) == TEXT_ABSENT) {
+            doc_cell(doc, "%s", texts_add(&seen, "%s", along->key));
+            doc_cell(doc, "%s", key_meaning(run, along->key));
+        }
+    }
+    doc_table_end(doc);
+    texts_free(&seen);
+}
+
 void describe_winners(document *doc, const advice *given, const curve_list *curves, detail level) {
     const size_t shown =
         level == DETAIL_SHORT && curves->count > MOST_CURVES_IN_SHORT ? MOST_CURVES_IN_SHORT : curves->count;
+    describe_keys(doc, given->run, curves->items, shown);
     doc_note(doc,
-             "The winner has the least %s, or is tied for it. A second row for a key means that the winner "
+             "The winner has the least %s, as far as this run can tell. A second row for a key means that "
+             "the winner "
              "changes. "
              "Its %s is given where that is highest against today's.",
              goal_name(given), metric_name(given->run, given->memory_metric));
@@ -107,7 +122,7 @@ void describe_curve(document *doc, const advice *given, const curve *along) {
     const run_data *const run = given->run;
     const label winner = show_setup(run, given->winner.place->setup);
     if (*key_meaning(run, along->key) != '\0') {
-        doc_line(doc, "The key %s: %s.", along->key, key_meaning(run, along->key));
+        doc_line(doc, "The key %s sets this: %s.", along->key, key_meaning(run, along->key));
     }
     if (along->break_even.kind != BREAK_EVEN_NONE) {
         doc_line(doc, "%s %s.", winner.text, show_break_even(given, along->break_even).text);
@@ -148,7 +163,7 @@ static void add_winner(document *doc, const case_mix *slice) {
         if (second == NULL) {
             doc_cell(doc, "%s", backends[winner].name);
         } else if (second->tied) {
-            doc_cell(doc, "%s, tied with %s", backends[winner].name, backends[second->setup.backend].name);
+            doc_cell(doc, "%s or %s", backends[winner].name, backends[second->setup.backend].name);
         } else {
             doc_cell(doc, "%s by %s", backends[winner].name,
                      show_value(second->ratio.value, UNIT_RATIO).text);
@@ -164,8 +179,8 @@ static void describe_winner_map(document *doc, const series *of) {
     const series_axis *const across = &of->axes[1];
     doc_heading(doc, "Who wins %s, by %s and %s", of->first->workload, down->key, across->key);
     doc_note(doc,
-             "The %s with the least %s on any allocator, and how many times as long the next takes. Pale is "
-             "a tie.",
+             "The %s with the least %s on any allocator, and how many times as long the next takes. Where "
+             "the run cannot tell two apart, both are named.",
              backend_word(of->run), time_name(of->run));
     doc_column(doc, "%s", down->key);
     for (size_t column = 0; column < across->count; ++column) {

@@ -8,6 +8,8 @@
 
 /* A table larger than this scrolls in a box of its own, even on a wide screen. */
 enum { MOST_PLAIN_COLUMNS = 10, MOST_PLAIN_ROWS = 32 };
+/* On a phone, a cell with more text than this gets a wider column. */
+enum { MOST_SHORT_CHARACTERS = 28 };
 
 /* Sets `text` from the variadic arguments that follow `format`. */
 #define FORMAT_INTO(text, format)                                                                            \
@@ -174,6 +176,9 @@ static void write_text_table(const document *doc) {
 static void write_html_cell(const document *doc, const table_cell *cell) {
     if (isfinite(cell->order)) {
         fprintf(doc->out, " data-n=%.4g", cell->order);
+    }
+    if (isnan(cell->order) && count_characters(cell->text) > MOST_SHORT_CHARACTERS) {
+        fputs(" class=long", doc->out);
     }
     if (cell->fill != 0) {
         fprintf(doc->out, " style=\"background:#%06x\"", (unsigned)cell->fill);

@@ -13,6 +13,8 @@
 #include <resolv.h>
 #include <string.h>
 
+enum { MOST_OPEN_CURVES = 3 };
+
 /* As an image, since the ids in gnuplot's SVG repeat from panel to panel. */
 static void write_image(FILE *out, const drawn_panel *drawn) {
     const size_t room = drawn->svg.size / 3 * 4 + 5;
@@ -49,11 +51,13 @@ static void write_panels(document *doc, const gallery *plots, const char *const 
 static void write_ranking(document *doc, const run_report *report) {
     const advice *const given = report->given;
     doc_section(doc, "ranking", "Ranking");
-    const label note =
-        label_format("A setup is a %s on an allocator. The shaded row is today's setup, and a black whisker "
-                     "is the 95%% interval "
-                     "of the difference from it. A millisecond (ms) is 1,000 microseconds (µs).",
-                     backend_word(given->run));
+    const label note = label_format(
+        "A setup is a %s on an allocator. The shaded row is today's setup, and a black whisker "
+        "is the 95%% interval "
+        "of the ratio to it. %sA millisecond (ms) is 1,000 microseconds (µs).",
+        backend_word(given->run),
+        given->run->floor.backend != RUN_NONE ? "The floor is the same work with no pool and no allocator. "
+                                              : "");
     write_panels(doc, &report->plots, TOPICS(TOPIC_OVERVIEW), 0, note.text);
     describe_ranking(doc, given);
     describe_exclusions(doc, given);
@@ -84,18 +88,15 @@ static void write_curves(document *doc, const run_report *report) {
     doc_section(doc, "keys", "Varied keys");
     describe_winners(doc, given, &report->curves, DETAIL_FULL);
     describe_winner_maps(doc, given->run);
-    doc_heading(doc, "Each key's points");
+    doc_heading(doc, "Each key's plots and points");
     const label note = curve_plot_reading(given);
-    bool has_opened = false;
     for (size_t index = 0; index < report->curves.count; ++index) {
         const curve *const along = &report->curves.items[index];
-        const bool is_open =
-            report->curves.count == 1 || (!has_opened && along->break_even.kind != BREAK_EVEN_NONE);
-        doc_fold(doc, FOLD_WITHOUT_NUMBER, is_open, show_curve(given->run, along).text);
+        doc_fold(doc, FOLD_WITHOUT_NUMBER, report->curves.count <= MOST_OPEN_CURVES,
+                 show_curve(given->run, along).text);
         describe_curve(doc, given, along);
         write_panels(doc, &report->plots, TOPICS(TOPIC_CURVE), index, note.text);
         doc_fold_end(doc);
-        has_opened = has_opened || is_open;
     }
     if (report->curves.count > MOST_CURVE_PLOTS) {
         doc_note(doc, "Only the first %d have plots.", MOST_CURVE_PLOTS);
@@ -122,7 +123,7 @@ static void write_every_case(document *doc, const run_report *report) {
     const run_data *const run = report->given->run;
     const size_t points = count_varied_points(run);
     doc_section(doc, "cases", "Every case");
-    describe_case_columns(doc, run);
+    describe_case_columns(doc);
     write_cases(doc, report, true);
     if (run->case_count - points > MOST_PLOTTED_CASES) {
         doc_note(doc, "Only the first %d have plots.", MOST_PLOTTED_CASES);

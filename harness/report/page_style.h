@@ -4,7 +4,7 @@
 
 /* From the document type to the end of the style sheet. */
 extern const char page_head[];
-/* Sorts a table by a column, and opens the fold that a link leads to. */
+/* Sorts a table by a column, says when one must be scrolled, and opens the fold that a link leads to. */
 extern const char page_script[];
 
 #endif

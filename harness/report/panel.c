@@ -64,7 +64,7 @@ void panel_gap(panel *made) {
 }
 
 void panel_tick(panel *made, double x, const char *text) {
-    fprintf(made->names.stream, "%.7g", x);
+    fprintf(made->names.stream, "%.12g", x);
     write_plot_field(made->names.stream, text);
     fputc('\n', made->names.stream);
     ++made->name_count;
@@ -76,7 +76,7 @@ void panel_point(panel *made, double x, figure value, line_style style) {
     }
     const bool has_interval = isfinite(value.low) && isfinite(value.high);
     const double high = has_interval ? value.high : value.value;
-    fprintf(made->points.stream, "%s%g\t%.7g\t%.4g\t%.4g\t%.4g\t%u\t%d\n", made->starts_line ? "\n" : "",
+    fprintf(made->points.stream, "%s%g\t%.12g\t%.4g\t%.4g\t%.4g\t%u\t%d\n", made->starts_line ? "\n" : "",
             made->row, x, value.value, has_interval ? value.low : value.value, high, (unsigned)style.colour,
             style.marker);
     made->starts_line = false;
@@ -124,10 +124,10 @@ static void write_value_axis(FILE *out, const panel *made, double reference) {
     write_plot_field(out, layout->x_title);
     const bool has_ticks = layout->kind == PANEL_LINES && made->name_count > 0;
     const double room = has_ticks ? 0.05 : 0;
-    const span x = {made->x.least, fmax(made->x.greatest, made->x.least + (has_ticks ? 1e-6 : 1))};
+    const span x = {made->x.least, made->x.greatest > made->x.least ? made->x.greatest : made->x.least + 1};
     const double factor = layout->is_log_x ? pow(x.greatest / x.least, room) : 1;
     const double margin = layout->is_log_x ? 0 : (x.greatest - x.least) * room;
-    fprintf(out, "\t%.7g\t%.7g\t%d\t%.5g", x.least / factor - margin, x.greatest * factor + margin,
+    fprintf(out, "\t%.12g\t%.12g\t%d\t%.5g", x.least / factor - margin, x.greatest * factor + margin,
             layout->is_log_x, reference / by.size);
 }
 
@@ -150,7 +150,10 @@ static int write_panel(FILE *out, const panel *made) {
     const bool has_rows = layout->kind != PANEL_LINES;
     const double reference =
         layout->reference <= REFERENCE_REACH * made->values.greatest ? layout->reference : 0;
-    const size_t columns = made->entry_length <= 14 ? 3 : made->entry_length <= 23 ? 2 : 1;
+    const size_t columns = made->entry_length <= 9    ? 4
+                           : made->entry_length <= 14 ? 3
+                           : made->entry_length <= 23 ? 2
+                                                      : 1;
     const int legend_lines = (int)((made->entry_count + columns - 1) / columns);
     const int top = TITLES_HEIGHT + LEGEND_LINE_HEIGHT * legend_lines +
                     (has_rows && layout->reference > 0 ? LEGEND_LINE_HEIGHT : 6);

@@ -24,7 +24,7 @@ static void add_bar(panel *made, const advice *given, bar_subject of, setup whic
         panel_row(made, run->backends[which.backend].name, shown_allocator(run, which),
                   show_value(found.other, metrics[of.metric].unit).text, setup_equals(which, given->today));
         panel_point(made, 0,
-                    (figure){found.other, found.today - found.saving.high, found.today - found.saving.low},
+                    (figure){found.other, found.today / found.speedup.high, found.today / found.speedup.low},
                     (line_style){.colour = backend_colour(run, which.backend)});
     }
 }
@@ -80,7 +80,7 @@ static void draw_overview(gallery *into, const advice *given) {
     const label reading = label_format(
         "The shaded row is today's setup. %s%s",
         run->rounds < FEWEST_ROUNDS ? "There are too few rounds for intervals."
-                                    : "A whisker is the 95% interval of the difference from it.",
+                                    : "A whisker is the 95% interval of the ratio to it.",
         run->floor.backend != RUN_NONE ? " The floor is the same work with no pool and no allocator." : "");
     plot_draw(&whole, into, (plot_titles){"overview", title.text, reading.text, plot_source(run).text});
 }

@@ -33,10 +33,10 @@ static void add_ranking_row(document *doc, const advice *given, setup which, fig
 }
 
 static label show_remarks(const advice *given, const ranked_setup *place) {
-    const bool is_tie = place != given->ranking.places && place->tied && figure_has_interval(place->ratio);
+
     const char *const remarks[] = {
         given->verdict == VERDICT_CHANGE && place == given->winner.place ? "take this" : NULL,
-        is_tie ? "tied" : NULL,
+        tie_words(place),
         setup_equals(place->setup, given->today) ? "today" : NULL,
         given->run->backends[place->setup.backend].lacks_link_time_optimisation ? "no link-time optimisation"
                                                                                 : NULL,
@@ -59,11 +59,13 @@ static void describe_ranking_basis(document *doc, const advice *given) {
                      given->mix.count);
     }
     if (!isnan(given->noise)) {
-        label_append(
-            &text,
-            " Brackets hold 95%% intervals. \"Tied\" is within %.0f%% of the best, or too close to tell "
-            "apart.",
-            TIE_MARGIN * 100);
+        label_append(&text,
+                     " Brackets hold 95%% intervals. \"Tied\" is not shown to be worse than the best, and is "
+                     "at most %.0f%% behind. \"Cannot tell\" needs more rounds.",
+                     WIDEST_TIE * 100);
+    }
+    if (!isnan(advice_level(given, given->today, METRIC_DRAIN))) {
+        label_append(&text, " The drain is the part of a frame that empties the pool.");
     }
     doc_note(doc, "%s", text.text);
 }
@@ -204,7 +206,8 @@ void describe_heat_map(document *doc, const run_data *run) {
     doc_note(
         doc,
         "Each cell is %s as a multiple of the row's best, with each %s on its fastest allocator. Blue is "
-        "within %.0f%% of the best, and a deeper orange is slower. ≈ marks the best and its ties.",
+        "within %.0f%% of the best, and a deeper orange is slower. ≈ marks one that this run cannot tell "
+        "apart from the best.",
         metric_name(run, METRIC_FRAME), backend_word(run), TIE_MARGIN * 100);
     add_heat_table(doc, run, true);
     if (count_varied_points(run) > 0) {

@@ -98,9 +98,16 @@ const char *effort_step(effort level) {
         [EFFORT_POOL_FILE] = "change your engine's pool file",
         [EFFORT_BASE_CLASS] = "change your base class and your pool file",
         [EFFORT_ALLOCATION] = "replace your base class and pool with those of autopool_ref.hpp",
-        [EFFORT_PROGRAM] = "ship the program that has this label",
+        [EFFORT_PROGRAM] = "ship that build of your program",
     };
     return steps[level];
+}
+
+const char *tie_words(const ranked_setup *place) {
+    if (!place->tied || !figure_has_interval(place->ratio)) {
+        return NULL;
+    }
+    return place->ratio.high <= 1 + WIDEST_TIE ? "tied" : "cannot tell";
 }
 
 label sentence_case(const char *text) {

@@ -29,6 +29,9 @@ const char *metric_name(const run_data *run, metric_id id);
 const char *goal_name(const advice *given);
 /* Such as "add one line to your base class". */
 const char *effort_step(effort level);
+/* "tied" if the run shows that the setup is close to the best, and "cannot tell" if it only fails to show
+ * that it is not. NULL for all others. */
+const char *tie_words(const ranked_setup *place);
 /* With its first letter made a capital. */
 label sentence_case(const char *text);
 

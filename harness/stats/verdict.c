@@ -2,9 +2,6 @@
  * small" need evidence that there is none. All else is "unsure". */
 #include "harness/stats/advice_steps.h"
 
-/* While a setup may still be this much better, today's is not shown to be as good, however light the load. */
-#define WIDEST_TIE 0.10
-
 typedef struct open_question {
     doubt doubt;
     gain gain;

@@ -7,7 +7,7 @@ set lmargin at screen across(body_left)
 set rmargin at screen across(panel_width - 20)
 set border 3 linecolor rgb '#777777'
 set grid ytics linestyle 1
-set ytics offset 0.5, 0
+set ytics nomirror out scale 0.4 textcolor rgb ink offset 0.5, 0
 eval value_axis('y', 5)
 set xrange [least_x:greatest_x]
 if (is_log_x) {
@@ -31,7 +31,7 @@ set label shortened(x_title, 44) at graph 0.5, screen down(body_bottom + 34) cen
 set label shortened(value_title, 30) at screen across(9), graph 0.5 center rotate textcolor rgb ink
 if (reference > 0) {
     set arrow from graph 0, first reference to graph 1, first reference nohead linestyle 2 back
-    set label reference_name at graph 1, first reference right offset 0, 0.5 textcolor rgb pale_ink
+    set label reference_name at screen across(panel_width - 10), first reference center rotate textcolor rgb pale_ink
 }
 plot for [e = 1:entries] data index 3 every :::e::e using 2:($3 / unit) with lines \
          linecolor rgb colour[e] dashtype dash[e] linewidth thickness[e], \

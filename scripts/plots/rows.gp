@@ -2,9 +2,10 @@
 # The figures have a column of their own, so that nothing is drawn through them.
 name_length = name_length > 15 ? 15 : name_length
 second_length = second_length > 9 ? 9 : second_length
-second_left = 10 + 7.3 * name_length
+second_left = 6 + 8.4 * name_length
 body_left = second_left + 6.9 * second_length + 6
 body_right = panel_width - 12 - 6.9 * figure_length
+most_ticks = int((body_right - body_left) / 32)
 row_y(position) = down(body_top + (body_bottom - body_top) * (position + 0.5) / rows)
 
 array row[int(rows) + 1]

@@ -36,7 +36,8 @@ function checkLinks(frame, page) {
   }
   const toCase = [...page.links].findLast(link => link.hash.includes('case-'));
   toCase.onclick();
-  check(frame, page.getElementById(toCase.hash.slice(1)).lastElementChild.checkVisibility(), 'a link opens no case');
+  const firstLine = page.getElementById(toCase.hash.slice(1)).querySelector('p');
+  check(frame, firstLine.checkVisibility(), 'a link opens no case');
 }
 
 function checkPlots(frame, page) {
@@ -51,8 +52,9 @@ function checkPlots(frame, page) {
 function checkTableStaysReadable(frame, table) {
   const lastCell = table.rows[table.rows.length - 1].lastElementChild;
   lastCell.scrollIntoView({block: 'end', inline: 'end'});
-  frame.contentWindow.scrollBy(0, Math.max(0, table.parentNode.getBoundingClientRect().top + 100) *
-                                  (getComputedStyle(table.parentNode).overflowY === 'visible'));
+  if (getComputedStyle(table.parentNode).overflowY === 'visible') {
+    frame.contentWindow.scrollBy(0, table.getBoundingClientRect().top + 100);
+  }
   const box = table.parentNode.getBoundingClientRect();
   const head = table.rows[0].cells[0].getBoundingClientRect();
   const name = lastCell.parentNode.cells[0].getBoundingClientRect();

@@ -73,7 +73,7 @@ has_line out '^ +w1 +every setup +disturbed +something else used the same core'
 simulate programs 1 6 1 0 0.02 0 of_programs=1
 exits 0 poolbench report programs
 [ ! -s err ] || fail "gnuplot complained: $(cat err)"
-answer_is '^Take paged on mimalloc: ship the program' '^Against ccarray on glibc, it saves [0-9.]+ ms in a usual' 'is sure'
+answer_is '^Take paged on mimalloc: ship that build' '^Against ccarray on glibc, it saves [0-9.]+ ms in a usual' 'is sure'
 for words in 'bject time' floor 'A drain' nan; do
     for file in out programs/plots/*.svg; do
         lacks "$file" "$words"
@@ -89,6 +89,13 @@ has versioned/report.html '<td>jemalloc<td>5.3.0-test'
 has out 'arena was built without link-time optimisation'
 has_line out '^ +arena on glibc .* no link-time optimisation$'
 lacks out 'slowed down'
+
+# Two ways to write one value leave no length for an axis, and still get a plot.
+simulate pair 1 3 1 0 0 0 load_points=2
+edited pair same run.json 's/\([="]\)100"/\11k"/g; s/\([="]\)[2-9]00"/\11000"/g'
+exits 0 poolbench report same
+[ ! -s err ] || fail "gnuplot complained: $(cat err)"
+has same/plots/varied-1.svg '>1k<' '>1000<'
 
 simulate hot 1 8 2 0 0.01 0 heating=0.3
 exits 0 report_without_plots hot
