@@ -167,7 +167,8 @@ static void add_conditions(json_t *root, const advice *given) {
     put(root, "machine", json_loads(machine, 0, NULL));
     put(root, "slowdown", isnan(slowdown.value) ? json_null() : figure_json(slowdown));
     put(root, "finished", json_boolean(run->unmeasured == 0));
-    put(root, "disturbed_samples", json_integer((json_int_t)(run->disturbed + run->disturbed_kept)));
+    put(root, "disturbed_samples",
+        json_integer((json_int_t)run->disturbed + (json_int_t)run->disturbed_kept));
     put(root, "without_link_time_optimisation", unoptimised);
     free(machine);
 }

@@ -83,43 +83,42 @@ typedef enum doubt {
 
 typedef struct advice {
     const run_data *run;
-    goal goal;
-    metric_id metric;        /* that the goal ranks by */
-    metric_id memory_metric; /* what the workload adds; the whole peak for programs and for format 1 */
     double budget_ns;
     double least_saving;   /* that is worth a change, by the goal: nanoseconds or bytes */
     case_mix mix;          /* the counted cases */
     case_finding *cases;   /* by case index. With VERDICT_NONE only the roles are set. */
     exclusion *exclusions; /* by setup number */
     ranking ranking;
+    goal goal;
+    metric_id metric;        /* that the goal ranks by */
+    metric_id memory_metric; /* what the workload adds; the whole peak for programs and for format 1 */
     verdict verdict;
     doubt doubt;               /* also set with VERDICT_NONE, if that is why */
     bool counts_plain_objects; /* no workload has finalizers, so those without have weight after all */
     bool counts_points;        /* two or more points of one workload are counted */
     bool counts_trace;
 
-    /* The rest is set unless the verdict is VERDICT_NONE. */
-    setup today;
-    bool today_stands_in; /* for the default or the stated one, which has no result */
-    /* The setup to take. It is the ranking's leader, unless a spike speaks for another. */
-    choice winner;
-    bool leader_worsens_spike; /* which is why it is not the winner; `worsened_spike` says where */
-    gain worsened_spike;
-    /* The reasons for VERDICT_CHANGE. */
+    /* The rest is set unless the verdict is VERDICT_NONE. The first three are the reasons for VERDICT_CHANGE.
+     */
     bool saves_enough; /* by the goal, in `best.case_index` */
     bool cuts_spike;   /* in `winner.slowest.case_index` */
     bool today_is_excluded;
-    gain best;          /* the winner by the goal, in the counted case where it saves most */
-    gain highest_price; /* the winner's memory, in the counted case where its ratio to today's is highest */
-    setup doubtful;     /* for DOUBT_NOISE, DOUBT_NEAR_THRESHOLD and DOUBT_SPIKE */
-    gain doubtful_gain;
-    choice cheapest_tie;            /* none if the winner is the cheapest */
-    choice by_effort[EFFORT_COUNT]; /* the best that takes no more than each */
-    loss *losses;
-    size_t loss_count;
-    bool changes_order; /* of finalizers */
+    bool today_stands_in;      /* for the default or the stated one, which has no result */
+    bool leader_worsens_spike; /* which is why it is not the winner; `worsened_spike` says where */
+    bool changes_order;        /* of finalizers */
     bool is_noisy;
     double noise; /* how far a typical interval in one case reaches, as a share; NaN without intervals */
+    setup today;
+    choice winner;                  /* the ranking's leader, unless a gain or a spike speaks for another */
+    choice cheapest_tie;            /* none if the winner is the cheapest */
+    choice by_effort[EFFORT_COUNT]; /* the best that takes no more than each */
+    gain best;                      /* the winner by the goal, in the counted case where it saves most */
+    gain highest_price; /* the winner's memory, in the counted case where its ratio to today's is highest */
+    gain worsened_spike;
+    setup doubtful; /* for DOUBT_NOISE, DOUBT_NEAR_THRESHOLD and DOUBT_SPIKE */
+    gain doubtful_gain;
+    loss *losses;
+    size_t loss_count;
 } advice;
 
 advice advise(const run_data *run, const preferences *wanted);

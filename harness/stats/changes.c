@@ -127,6 +127,18 @@ static floor_use choose_floor_use(comparison *made) {
     return has_moved && 2 * followed < floored ? FLOOR_MOVED_ALONE : FLOOR_USED;
 }
 
+/* The least change of another backend's mean frame, as a logarithm. NaN if there is no other. */
+static double least_other_change(const comparison *made, scope cells) {
+    double least = NAN;
+    for (scope other = {0, RUN_NONE, cells.case_index}; other.backend < made->after->backend_count;
+         ++other.backend) {
+        if (other.backend != cells.backend && other.backend != made->after->floor.backend) {
+            least = fmin(least, measure_change(made, other, METRIC_FRAME, false).log_ratio.mean);
+        }
+    }
+    return least;
+}
+
 /* True if the machine, and not the code, may be why a time is worse by this much. */
 static bool may_be_machine(const comparison *made, const watched_metric *watched, scope cells,
                            double log_ratio) {
@@ -137,7 +149,10 @@ static bool may_be_machine(const comparison *made, const watched_metric *watched
         return true;
     }
     if (isnan(made->floor_change.value)) {
-        return false;
+        /* A single program has nothing to be held against, so it is taken as measured. */
+        const double shared = least_other_change(made, cells);
+        return isnan(shared) ? !made->after->plan.of_programs
+                             : log_ratio - shared <= log1p(watched->threshold);
     }
     const double floor_error =
         made->floor_use == FLOOR_USED ? FLOOR_ERROR_SHARE * fabs(log(made->floor_change.value)) : 0;

@@ -51,6 +51,14 @@ simulate heated 1 6 2 0 0 0 machine_slowdown=0.3
 gives_json 0 compare run heated
 has json '"floor":"used","floor_change":{"value":1.3,'
 
+# Programs have no floor. One that is slower alone has regressed, but all at once may be the machine.
+simulate programs 1 6 1 0 0 0 of_programs=1
+simulate one-slower 1 6 1 0 0 0.15 of_programs=1
+simulate all-slower 1 6 1 0 0 0 of_programs=1 machine_slowdown=0.3
+exits 1 poolbench compare programs one-slower
+gives_json 3 compare programs all-slower
+has json '"floor":"absent"'
+
 edited slower elsewhere run.json 's/Simulated CPU/Another CPU/'
 gives_json 3 compare run elsewhere
 has json '"machines_differ":true'
