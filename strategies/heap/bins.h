@@ -5,7 +5,17 @@
 
 #include <autopool/pages.h>
 
-enum { BIN_STEP_BITS = 4, SHARED_STEP_BITS = 2 };
+enum {
+    BIN_STEP_BITS = 4,
+    SHARED_STEP_BITS = 2,
+
+    /* A size gets a closer bin once it alone has asked a large bin for so many pages, with frees in between.
+     */
+    OWN_BIN_REPEATS = 4,
+    OWN_BIN_LEAST_PAGES = 4,
+    /* Objects that fill so many pages, with no frees in between, are a spike. */
+    SPIKE_PAGES = 64
+};
 
 static inline size_t units_of(size_t size) {
     return autopool_round_to_units(size) / AUTOPOOL_UNIT_BYTES;
@@ -30,6 +40,29 @@ static inline uint32_t slot_bytes_of(size_t bin) {
     const size_t doublings = (bin - 1) >> BIN_STEP_BITS;
     const size_t shift = doublings > 1 ? doublings - 1 : 0;
     return (uint32_t)((bin - (shift << BIN_STEP_BITS)) << shift) * AUTOPOOL_UNIT_BYTES;
+}
+
+/* For each page that a size asks its bin for. Sizes share wide bins, so that what a spike of one size leaves
+ * half empty serves its neighbours. But objects that are made and freed all the time are visited faster when
+ * they lie close together, so such a size moves to its closest bin, if `may_move`. */
+static inline uint8_t choose_bin(autopool_bin *bin, size_t number, size_t units, bool may_move) {
+    if (bin->last_units != units) {
+        bin->last_units = (uint16_t)units;
+        bin->repeats = 0;
+    } else if (bin->had_frees && bin->repeats < OWN_BIN_REPEATS) {
+        bin->repeats += 1;
+    }
+    const uint32_t full_pages = bin->page_count - bin->grade_sum / AUTOPOOL_GRADES;
+    bin->full_pages_at_frees = bin->had_frees ? full_pages : bin->full_pages_at_frees;
+    bin->had_frees = false;
+
+    const bool is_spike = full_pages >= bin->full_pages_at_frees + SPIKE_PAGES;
+    const bool is_steady = bin->repeats == OWN_BIN_REPEATS && bin->page_count >= OWN_BIN_LEAST_PAGES;
+    if (!is_spike && !(is_steady && may_move)) {
+        return (uint8_t)number;
+    }
+    bin->repeats = 0;
+    return is_spike ? shared_bin_for(units) : closest_bin_for(units);
 }
 
 #endif

@@ -16,11 +16,6 @@ enum {
     /* A word whose slots are freed again at once is used again, since that memory is in the cache. */
     REUSED_WORD_SLOTS = 48,
 
-    /* A size gets a closer bin once it alone has asked a large bin for so many pages, with frees in between.
-     */
-    OWN_BIN_REPEATS = 4,
-    OWN_BIN_LEAST_PAGES = 4,
-
     ARENA_SLOTS = AUTOPOOL_SLOT_WORDS * 64
 };
 
@@ -165,8 +160,8 @@ static autopool_page *emptiest(const autopool_bin *bin, size_t least_grade) {
     return NULL;
 }
 
-static autopool_cursor *put_cursor_on(autopool_page *page) {
-    autopool_cursor *const cursor = &page->owner->cursors[page->bin];
+static autopool_cursor *put_cursor_on(autopool_page *page, size_t bin) {
+    autopool_cursor *const cursor = &page->owner->cursors[bin];
     *cursor = (autopool_cursor){
         .start = autopool_page_start(page), .slot_bytes = slot_bytes_of(page->bin), .page = page};
     page->review_at = -1;
@@ -186,7 +181,7 @@ static autopool_cursor *add_page(autopool_pages *pages, autopool_store *store, s
     page->used = page->remotely_freed = 0;
     page->slots = 0;
     count_page(page, 1);
-    return put_cursor_on(page);
+    return put_cursor_on(page, bin);
 }
 
 autopool_cursor *autopool_pages_next_arena(autopool_pages *pages, autopool_store *store) {
@@ -213,12 +208,12 @@ static autopool_cursor *start_new_page(autopool_pages *pages, autopool_store *st
     return cursor;
 }
 
-static autopool_cursor *reuse_page(autopool_page *page) {
+static autopool_cursor *reuse_page(autopool_page *page, size_t bin) {
     if (page == NULL) {
         return NULL;
     }
     leave_grade(page);
-    autopool_cursor *const cursor = put_cursor_on(page);
+    autopool_cursor *const cursor = put_cursor_on(page, bin);
     take_word(cursor, 0);
     return cursor;
 }
@@ -244,39 +239,38 @@ static bool wastes_little(size_t grade_sum, size_t page_count, size_t allowed_pa
     return grade_sum <= (page_count + allowed_pages * UNUSED_ONE_IN) * AUTOPOOL_GRADES / UNUSED_ONE_IN;
 }
 
-/* Sizes share wide bins, so that what one size leaves half empty serves its neighbours. But objects that are
- * made and freed all the time are visited faster when they lie close together. */
-static bool deserves_own_bin(autopool_bin *bin, size_t units) {
-    if (bin->last_units != units) {
-        bin->last_units = (uint16_t)units;
-        bin->repeats = 0;
-    } else if (bin->had_frees && bin->repeats < OWN_BIN_REPEATS) {
-        bin->repeats += 1;
-    }
-    bin->had_frees = false;
-    return bin->repeats == OWN_BIN_REPEATS && bin->page_count >= OWN_BIN_LEAST_PAGES;
+/* Of a size's own bin and its shared bin, whose slots are large enough too. */
+static autopool_page *emptier(const autopool_bin *own, const autopool_bin *shared) {
+    autopool_page *const first = emptiest(own, 1);
+    autopool_page *const second = emptiest(shared, first != NULL ? first->grade + 1U : 1);
+    return second != NULL ? second : first;
 }
 
 autopool_cursor *autopool_pages_next(autopool_pages *pages, autopool_pages *orphans, autopool_store *store,
                                      size_t size) {
     const size_t units = units_of(size);
     const size_t number = pages->bin_for_units[units];
-    autopool_bin *const bin = &pages->bins[number];
     leave_page(pages, store, number, false);
-    autopool_page *const orphan = orphans != NULL ? emptiest(&orphans->bins[number], 1) : NULL;
-    if (orphan != NULL) {
-        move_page(orphan, pages);
-    }
     const bool all_is_tight = wastes_little(pages->grade_sum, pages->page_count, UNUSED_ALLOWED_PAGES);
-    if (number != closest_bin_for(units) && deserves_own_bin(bin, units) && all_is_tight) {
-        pages->bin_for_units[units] = closest_bin_for(units);
+    pages->bin_for_units[units] = choose_bin(&pages->bins[number], number, units, all_is_tight);
+    if (pages->bin_for_units[units] != number) {
         autopool_cursor *const cursor = autopool_pages_refill(pages, size);
         return cursor != NULL ? cursor : autopool_pages_next(pages, orphans, store, size);
     }
-    const bool can_wait = all_is_tight || wastes_little(bin->grade_sum, bin->page_count, 0);
-    autopool_cursor *cursor = reuse_page(emptiest(bin, can_wait ? PATIENT_GRADE : 1));
+    autopool_page *const orphan = orphans != NULL ? emptier(&orphans->bins[closest_bin_for(units)],
+                                                            &orphans->bins[shared_bin_for(units)])
+                                                  : NULL;
+    if (orphan != NULL) {
+        move_page(orphan, pages);
+    }
+    const autopool_bin *const bin = &pages->bins[number];
+    const autopool_bin *const shared = &pages->bins[shared_bin_for(units)];
+    const bool can_wait = all_is_tight || wastes_little(bin->grade_sum + shared->grade_sum,
+                                                        bin->page_count + shared->page_count, 0);
+    autopool_cursor *cursor =
+        reuse_page(can_wait ? emptiest(bin, PATIENT_GRADE) : emptier(bin, shared), number);
     cursor = cursor != NULL ? cursor : start_new_page(pages, store, number);
-    return cursor != NULL ? cursor : reuse_page(emptiest(bin, 1));
+    return cursor != NULL ? cursor : reuse_page(emptier(bin, shared), number);
 }
 
 void autopool_pages_move_all(autopool_pages *from, autopool_pages *to) {

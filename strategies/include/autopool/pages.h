@@ -67,6 +67,7 @@ typedef struct autopool_bin {
     uint32_t grade_sum; /* of its pages */
 
     /* To find a size that is worth a bin of its own. */
+    uint32_t full_pages_at_frees;
     uint16_t last_units;
     uint8_t repeats;
     bool had_frees;

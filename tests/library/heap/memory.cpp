@@ -38,8 +38,8 @@ static void objects_that_die_in_turn_lie_in_order() {
 
 static void levels_of_like_sizes_share_their_pages() {
     std::vector<std::vector<Object>> levels;
-    for (std::size_t size = 264; size <= 320; size += 8) {
-        levels.push_back(makeMany(20000, size));
+    for (std::size_t level = 0; level < 14; ++level) {
+        levels.push_back(makeMany(20000, level < 8 ? 264 : 264 + 8 * (level - 7)));
         destroyMost(levels.back(), 100);
     }
     autopool_heap_trim();
