@@ -25,9 +25,10 @@ target_link_options(frame_writer_static PRIVATE -static)
 
 unit_test(machine test_machine.c poolbench_launching)
 
-foreach(name disturbed failures names program program-failures refusals resume sweep)
+foreach(name disturbed elsewhere failures names program program-failures refusals resume ssh sweep)
     script_test(sweep_${name} ${name}.sh)
 endforeach()
+set_tests_properties(sweep_ssh PROPERTIES SKIP_RETURN_CODE 77)
 script_test(reference_run reference.sh)
 
 # For scripts/check-overhead.

@@ -44,3 +44,10 @@ refused() {
 figure() {
     grep -F ",$2," "$1/summary.csv" | LC_ALL=C awk -F, '{ printf "%.0f", $6 }'
 }
+
+# small_build BACKEND: makes small-build/, for --build. It has few files, so they are quick to send.
+small_build() {
+    mkdir -p small-build/workers
+    cp "$BUILD_DIR/poolbench-launcher" "$BUILD_DIR/poolbench-probe.so" small-build
+    cp "$BUILD_DIR/workers/floor" "$BUILD_DIR/workers/$1" small-build/workers
+}
