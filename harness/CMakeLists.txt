@@ -20,7 +20,8 @@ file(GLOB driver_sources CONFIGURE_DEPENDS cli/*.c sweep/*.c)
 add_executable(poolbench ${driver_sources})
 target_link_libraries(poolbench PRIVATE poolbench_analysis poolbench_workloads ZLIB::ZLIB)
 target_compile_definitions(poolbench PRIVATE POOLBENCH_VERSION="${PROJECT_VERSION}" PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}"
-                                             LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
+                                             LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}"
+                                             DEPENDENCY_FOLDER="${jansson_LIBDIR}")
 set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(poolbench poolbench-launcher poolbench-probe)
 foreach(backend floor ${backends})

@@ -14,9 +14,11 @@ static bool print_backends(problem *why) {
     for (size_t i = 0; listed && i < all.count; ++i) {
         const run_backend *const backend = &all.items[i].described;
         printf("%s  %-18s %s\n", i == 0 ? "Backends\n" : "", backend->name, backend->summary);
+        const bool is_one_line = backend->adoption == EFFORT_HEAP;
         if (i + 1 < all.count) { /* no engine adopts the floor */
-            printf("  %-18s header of %" PRIu64 " bytes; an engine changes its %s; drains %s\n", "",
-                   backend->header_bytes, effort_names[backend->adoption], backend->drain_order);
+            printf("  %-18s header of %" PRIu64 " bytes; %s%s; drains %s\n", "", backend->header_bytes,
+                   is_one_line ? "an engine adds one line" : "an engine changes its ",
+                   is_one_line ? "" : effort_names[backend->adoption], backend->drain_order);
         }
     }
     free(all.items);

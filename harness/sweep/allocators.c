@@ -17,7 +17,10 @@ typedef struct known_allocator {
     bool is_default;
 } known_allocator;
 
-#define LIBRARY_FOLDERS "/usr/{lib/" LIBRARY_ARCHITECTURE ",lib64,lib,local/lib}"
+/* The system's come first. A compiler from elsewhere, such as conda, states no LIBRARY_ARCHITECTURE. */
+#define LIBRARY_FOLDERS                                                                                      \
+    "{/usr/{lib/" LIBRARY_ARCHITECTURE ",lib/" PROCESSOR                                                     \
+    "-linux-gnu,lib64,lib,local/lib}," DEPENDENCY_FOLDER "}"
 
 /* Stands for a fingerprint, so that a label for the system's allocator can be told from one for glibc. */
 #define NOT_PROVED "not proved"

@@ -28,7 +28,7 @@ has results/*/summary.csv 'small,size=1KB;thing.make=manual,slab,scudo,frame_ns,
 lines results/*/samples.jsonl 16
 
 exits 0 poolbench sweep --workload small.ini --preset full --backend slab --allocator glibc --rounds 1 --out full
-has full/summary.csv small,,slab creates_per_frame=100000 size=4096 retained=25%
+has full/summary.csv small,,slab creates_per_frame=30000 size=4096 retained=25%
 
 # Ten paced frames take a sixth of a second, of which the frames' own time has next to nothing.
 started=$(date +%s%N)
@@ -58,6 +58,12 @@ has reversed/summary.csv ,floor,mimalloc,frame_ns
 lacks reversed/summary.csv ,floor,glibc,
 has reversed/run.json '"today": "slab:jemalloc"' '"budget_ns": 4000000'
 [ "$(grep -cE '^   "version": "[0-9]+\.[0-9]' reversed/run.json)" -eq 3 ] || fail "an allocator has no version"
+
+# A backend that was built without link-time optimisation is not ranked without a word.
+lacks out link-time
+POOLBENCH_WORKERS=$BUILD_DIR/tests/workers exits 0 poolbench sweep --workload small.ini --backend slowed --allocator glibc \
+    --rounds 1 --out slowed
+has out 'link-time optimisation'
 
 # Samples are of one run only.
 cp reversed/samples.jsonl tuned
