@@ -12,7 +12,7 @@ backends=$(($(count "$BUILD_DIR"/workers/*) - 1))
 exits 0 poolbench sweep --rounds 1 --allocator glibc --vary frames=2 --vary warmup_frames=1 --vary heap_age=0 --out built-in
 lines built-in/samples.jsonl $(((backends + 1) * $(count "$BUILD_DIR"/workloads/*.ini))) '"status":"ok"'
 exits 0 poolbench sweep --workload "$SOURCE_DIR/tests/workloads/format-1.ini" --rounds 3 --out all/new
-lines all/new/samples.jsonl 57 '"status":"ok"'
+lines all/new/samples.jsonl $((3 * (3 * backends + 1))) '"status":"ok"'
 has out Ranking "usual frame" all/new/report.html
 has all/new/summary.csv workload,point,backend,allocator,metric,value,low,high every-key,,floor,mimalloc,frame_ns, \
     every-key,,slab,jemalloc,peak_rss_bytes, every-key,,vector,glibc,drain_max_ns,
