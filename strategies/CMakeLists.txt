@@ -2,7 +2,7 @@ set(AUTOPOOL_INCLUDE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/include CACHE INTERNAL "")
 set(AUTOPOOL_SOURCE_ROOT ${PROJECT_SOURCE_DIR} CACHE INTERNAL "")
 include(${PROJECT_SOURCE_DIR}/cmake/autopool-backend.cmake)
 
-file(GLOB heap_sources CONFIGURE_DEPENDS heap/*.c)
+file(GLOB heap_sources CONFIGURE_DEPENDS heap/*.c ref/*.c)
 autopool_add_library(heap ${heap_sources})
 target_link_options(autopool_heap INTERFACE $<$<PLATFORM_ID:Linux>:-pthread>)
 

@@ -11,17 +11,16 @@ static inline bool add(autopool *pool, void *object) {
         return false;
     }
     /* The array retains, and the pool takes that back. */
-    autopool_header *const header = autopool_header_of(object);
-    header->count += 1;
-    header->spare += 1;
-    header->count -= 1;
+    *autopool_count_of(object) += 1;
+    *autopool_spare_of(object) += 1;
+    *autopool_count_of(object) -= 1;
     return true;
 }
 
 static bool drain(autopool *pool, autopool_level *level) {
     autopool_entries *const entries = autopool_array_of(level);
     for (size_t i = entries->count; i-- > 0;) {
-        autopool_header_of(entries->items[i])->spare -= 1;
+        *autopool_spare_of(entries->items[i]) -= 1;
     }
     size_t lowered = entries->count;
     while (entries->count != 0) {
@@ -30,7 +29,7 @@ static bool drain(autopool *pool, autopool_level *level) {
             lowered = entries->count;
         } else {
             /* A finalizer added it after the first pass. Lowering it here spares a fruitless search. */
-            autopool_header_of(object)->spare -= 1;
+            *autopool_spare_of(object) -= 1;
         }
         autopool_core_release(pool, object);
     }
@@ -38,23 +37,23 @@ static bool drain(autopool *pool, autopool_level *level) {
 }
 
 AUTOPOOL_SLOW_PATH static void remove_from_pools(autopool *pool, void *object) {
-    autopool_header *const header = autopool_header_of(object);
-    for (autopool_level *level = pool->top; level != NULL && header->spare != 0; level = level->parent) {
+    uint16_t *const autoreleases = autopool_spare_of(object);
+    for (autopool_level *level = pool->top; level != NULL && *autoreleases != 0; level = level->parent) {
         autopool_entries *const entries = autopool_array_of(level);
         /* From the end: create-then-release leaves its entry there. */
-        for (size_t i = entries->count; i-- > 0 && header->spare != 0;) {
+        for (size_t i = entries->count; i-- > 0 && *autoreleases != 0;) {
             if (entries->items[i] == object) {
                 entries->count -= 1;
                 memmove((void *)&entries->items[i], (void *)&entries->items[i + 1],
                         (entries->count - i) * sizeof(void *));
-                header->spare -= 1;
+                *autoreleases -= 1;
             }
         }
     }
 }
 
 static inline void dying(autopool *pool, void *object) {
-    if (AUTOPOOL_UNLIKELY(autopool_header_of(object)->spare != 0)) {
+    if (AUTOPOOL_UNLIKELY(*autopool_spare_of(object) != 0)) {
         remove_from_pools(pool, object);
     }
 }
@@ -66,6 +65,7 @@ static const autopool_backend backend = {
     .adoption = AUTOPOOL_ADOPT_BASE_CLASS,
     .level_bytes = sizeof(autopool_array_level),
     .frees_popped_levels = true,
+    .has_separate_levels = true,
     .add = add,
     .drain = drain,
     .visit = autopool_array_visit,

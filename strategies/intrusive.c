@@ -1,5 +1,6 @@
 /* A list through the objects' headers. An object has one link, so further autoreleases into the same pool are
- * counted beside it, and only those into another pool need an entry in an array. */
+ * counted beside it, and only those into another pool need an entry in an array. So do C++ Refs, which have
+ * no link. */
 #include <autopool/backend.h>
 
 typedef struct list_link {
@@ -66,7 +67,9 @@ static const autopool_backend backend = {
     .adoption = AUTOPOOL_ADOPT_BASE_CLASS,
     .level_bytes = sizeof(list_level),
     .link_bytes = sizeof(list_link),
+    .has_separate_levels = true,
     .add = add,
+    .add_unlinked = autopool_array_add,
     .drain = drain,
     .visit = visit,
     .close_level = autopool_array_close,

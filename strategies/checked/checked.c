@@ -3,40 +3,37 @@
  * The user's object lives here, behind a record, and the backend counts a small proxy for it. So a dead
  * object can be held back from reuse, whatever the backend would have done with its memory. */
 #include "records.h"
+#include "ref_records.h"
 
-#include <stdarg.h>
+#include <autopool/ref_state.h>
 
-/* Its address tells threads apart. */
-static _Thread_local char this_thread;
+/* So many drains in a row, each with one more pool pushed, are a loop that forgets to pop. */
+enum { DEEPER_DRAINS_TO_REPORT = 100 };
 
-__attribute__((format(printf, 3, 4))) _Noreturn static void fail(const char *call, const record *about,
-                                                                 const char *format, ...) {
-    fprintf(stderr, "autopool: %s: ", call);
-    va_list arguments;
-    va_start(arguments, format);
-    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses va_start after its first file. */
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    if (about != NULL) {
-        fprintf(stderr, " (%s at %p)", about->class_name, (const void *)(about + 1));
-    }
-    fputc('\n', stderr);
-    abort();
+_Noreturn static void fail(const char *call, const record *found, const char *cause) {
+    const subject about = subject_of(found);
+    autopool_checked_fail(call, &about, "%s", cause);
 }
 
-static checked_pool *on_own_thread(const autopool *pool, const char *call, const record *about) {
+checked_pool *autopool_checked_own_pool(const autopool *pool, const char *call, const subject *about) {
     checked_pool *const self = (checked_pool *)(uintptr_t)pool;
-    if (self->thread != &this_thread) {
-        fail(call, about, "wrong thread: called on thread %p, but the pool belongs to thread %p",
-             (const void *)&this_thread, (const void *)self->thread);
+    if (self->thread != autopool_system_thread_id()) {
+        autopool_checked_fail(call, about,
+                              "wrong thread: called on thread %p, but the pool belongs to thread %p",
+                              (const void *)autopool_system_thread_id(), (const void *)self->thread);
     }
     return self;
+}
+
+static checked_pool *on_own_thread(const autopool *pool, const char *call, const record *found) {
+    const subject about = found != NULL ? subject_of(found) : (subject){0};
+    return autopool_checked_own_pool(pool, call, found != NULL ? &about : NULL);
 }
 
 static record *record_of(const void *object, const char *call) {
     record *const found = object != NULL ? (record *)(uintptr_t)object - 1 : NULL;
     if (found == NULL || found->magic != RECORD_MAGIC) {
-        fail(call, NULL, "%p is a long dead object, or no object", object);
+        autopool_checked_fail(call, NULL, "%p is a long dead object, or no object", object);
     }
     if (found->life == DEAD) {
         fail(call, found, "dead object: its last reference has gone; was it kept without a retain?");
@@ -95,15 +92,17 @@ static record *make_record(autopool *inner, const autopool_class *type, size_t s
         return NULL;
     }
     *(record **)made->proxy = made;
+    made->made_at = autopool_checked_origin();
     strncpy(made->class_name, autopool_class_name(type), sizeof made->class_name - 1);
     return made;
 }
 
 static void *make_object(autopool *pool, const autopool_class *type, size_t size, const char *call) {
-    if (((checked_pool *)pool)->thread != &this_thread) {
-        fail(call, NULL, "wrong thread: a %s is made on thread %p, but the pool belongs to thread %p",
-             autopool_class_name(type), (const void *)&this_thread,
-             (const void *)((checked_pool *)pool)->thread);
+    if (((checked_pool *)pool)->thread != autopool_system_thread_id()) {
+        autopool_checked_fail(call, NULL,
+                              "wrong thread: a %s is made on thread %p, but the pool belongs to thread %p",
+                              autopool_class_name(type), (const void *)autopool_system_thread_id(),
+                              (const void *)((checked_pool *)pool)->thread);
     }
     record *const made = make_record(((checked_pool *)pool)->inner, type, size);
     if (made == NULL) {
@@ -116,7 +115,7 @@ static void *make_object(autopool *pool, const autopool_class *type, size_t size
 static autopool *idle_top(autopool *pool, const char *call) {
     autopool *const inner = on_own_thread(pool, call, NULL)->inner;
     if (inner->top->draining) {
-        fail(call, NULL, "a finalizer drains the pool that is being drained");
+        autopool_checked_fail(call, NULL, "a finalizer drains the pool that is being drained");
     }
     return inner;
 }
@@ -127,24 +126,53 @@ autopool *autopool_open(void) {
         free(self);
         return NULL;
     }
-    self->thread = &this_thread;
+    self->thread = autopool_system_thread_id();
     return (autopool *)self;
 }
 
-size_t autopool_close(autopool *pool) {
+/* `refs` is from malloc, or NULL. The list is left out when memory has run out. */
+static void print_survivors(const checked_pool *self, size_t objects, subject *refs, size_t ref_count) {
+    fprintf(stderr, "autopool: autopool_close: %zu still alive\n", objects + ref_count);
+    size_t count = refs != NULL ? ref_count : 0;
+    subject *const all = realloc(refs, (objects + ref_count) * sizeof *all);
+    if (all == NULL) {
+        free(refs);
+        return;
+    }
+    for (const record *survivor = self->living; survivor != NULL; survivor = survivor->next) {
+        all[count++] = subject_of(survivor);
+    }
+    autopool_checked_print_living(all, count);
+    free(all);
+}
+
+size_t autopool_checked_close(autopool *pool, subject *(*list_refs)(uint16_t mark, size_t *count),
+                              uint16_t mark) {
     checked_pool *const self = (checked_pool *)pool;
-    autopool *const inner = idle_top(pool, __func__);
-    for (size_t depth = inner->top->depth; depth > 0; --depth) {
+    autopool *const inner = idle_top(pool, "autopool_close");
+    if (inner->top->depth > 1) {
+        autopool_checked_print_unpopped("autopool_close", inner->top);
+    }
+    while (inner->top->depth > 1) {
         autopool_wrapped.pop(inner);
     }
+    autopool_wrapped.pop(inner);
     size_t alive = 0;
     for (record *survivor = self->living; survivor != NULL; survivor = survivor->next) {
         autopool_wrapped.discard(inner, survivor->proxy);
         alive += 1;
     }
-    if (alive != 0) {
-        fprintf(stderr, "autopool: %s: %zu still alive\n", __func__, alive);
-        print_classes(self->living, alive);
+    size_t ref_count = 0;
+    subject *refs = NULL;
+    if (list_refs != NULL) {
+        autopool_ref_lock();
+        refs = list_refs(mark, &ref_count);
+    }
+    if (alive + ref_count != 0) {
+        print_survivors(self, alive, refs, ref_count);
+    }
+    if (list_refs != NULL) {
+        autopool_ref_unlock();
     }
     while (self->living != NULL) {
         record *const survivor = self->living;
@@ -155,6 +183,10 @@ size_t autopool_close(autopool *pool) {
     autopool_wrapped.close(inner);
     free(self);
     return alive;
+}
+
+size_t autopool_close(autopool *pool) {
+    return autopool_checked_close(pool, NULL, 0);
 }
 
 void *autopool_new(autopool *pool, const autopool_class *type) {
@@ -193,6 +225,9 @@ void autopool_discard(autopool *pool, void *object) {
 
 void autopool_retain(autopool *pool, void *object) {
     record *const found = living_record(pool, object, __func__);
+    if (autopool_wrapped.count(found->proxy) == UINT32_MAX) {
+        fail(__func__, found, "the count would overflow");
+    }
     found->owned += 1;
     autopool_wrapped.retain(found->owner->inner, found->proxy);
 }
@@ -223,11 +258,24 @@ bool autopool_push(autopool *pool, const char *name) {
 }
 
 void autopool_pop(autopool *pool) {
+    checked_pool *const self = (checked_pool *)pool;
     autopool_wrapped.pop(idle_top(pool, __func__));
+    if (self->inner->top->depth < self->drained_depth) {
+        self->drained_depth = self->inner->top->depth;
+        self->deeper_drains = 0;
+    }
 }
 
 void autopool_drain(autopool *pool) {
-    autopool_wrapped.drain(idle_top(pool, __func__));
+    checked_pool *const self = (checked_pool *)pool;
+    autopool *const inner = idle_top(pool, __func__);
+    if (inner->top->depth > self->drained_depth) {
+        self->drained_depth = inner->top->depth;
+        if (++self->deeper_drains == DEEPER_DRAINS_TO_REPORT) {
+            autopool_checked_print_unpopped(__func__, inner->top);
+        }
+    }
+    autopool_wrapped.drain(inner);
 }
 
 void *autopool_new_detached(const autopool_class *type, size_t size) {
@@ -246,19 +294,61 @@ void autopool_adopt(autopool *pool, void *object) {
 }
 
 void autopool_claim(autopool *pool) {
-    ((checked_pool *)pool)->thread = &this_thread;
+    ((checked_pool *)pool)->thread = autopool_system_thread_id();
 }
 
 size_t autopool_count(const autopool *pool, const void *object) {
     return autopool_wrapped.count(own_record(pool, object, __func__)->proxy);
 }
 
+/* NULL for the proxy of a C object. */
+static const void *ref_of_entry(const void *entry) {
+    return strcmp(autopool_header_of(entry)->type->name, REF_ENTRY_CLASS_NAME) == 0 ? *(void *const *)entry
+                                                                                    : NULL;
+}
+
+/* Crosses off the Ref that is sought. */
+static void match_ref(void *context, const void *entry) {
+    const void **const sought = context;
+    if (*(void *const *)entry == *sought && ref_of_entry(entry) != NULL) {
+        *sought = NULL;
+    }
+}
+
+bool autopool_checked_level_has_ref(const autopool_level *level, const void *ref) {
+    const void *sought = ref;
+    autopool_wrapped.visit(level, match_ref, (void *)&sought);
+    return sought != ref;
+}
+
+/* Only a pool that C++ code opened can hold Refs. */
+static bool is_ref(const autopool *pool, const void *object) {
+    if (((const checked_pool *)pool)->inner->destroy_ref == NULL) {
+        return false;
+    }
+    autopool_ref_lock();
+    const ref_record *const found = autopool_checked_find(object, REF_OBJECT);
+    const bool is_living = found != NULL && !found->is_dead;
+    autopool_ref_unlock();
+    return is_living;
+}
+
 bool autopool_in_top_pool(const autopool *pool, const void *object) {
+    if (is_ref(pool, object)) {
+        return autopool_checked_level_has_ref(on_own_thread(pool, __func__, NULL)->inner->top, object);
+    }
     const record *const found = own_record(pool, object, __func__);
     return autopool_wrapped.contains(found->owner->inner, found->proxy, true);
 }
 
 bool autopool_in_any_pool(const autopool *pool, const void *object) {
+    if (is_ref(pool, object)) {
+        const autopool_level *level = on_own_thread(pool, __func__, NULL)->inner->top;
+        while (level != NULL && !autopool_checked_level_has_ref(level, object)) {
+            level = level->parent;
+        }
+        return level != NULL;
+    }
     const record *const found = own_record(pool, object, __func__);
     return found->life == ALIVE && autopool_wrapped.count(found->proxy) > found->owned;
 }
@@ -277,8 +367,12 @@ size_t autopool_bytes_held(const autopool *pool) {
 }
 
 static void print_proxied_entry(void *out, const void *proxy) {
+    if (ref_of_entry(proxy) != NULL) {
+        autopool_ref_print_entry(out, ref_of_entry(proxy));
+        return;
+    }
     const record *const found = *(record *const *)proxy;
-    autopool_print_entry(out, found + 1, found->type, autopool_wrapped.count(proxy));
+    autopool_print_entry(out, found + 1, autopool_class_name(found->type), autopool_wrapped.count(proxy));
 }
 
 void autopool_dump(const autopool *pool, FILE *out) {

@@ -6,6 +6,8 @@ const autopool_thread autopool_unknown_thread;
 AUTOPOOL_FAST_THREAD_LOCAL autopool_thread *autopool_thread_cache =
     (autopool_thread *)(uintptr_t)&autopool_unknown_thread;
 
+AUTOPOOL_FAST_THREAD_LOCAL autopool_ref_thread *autopool_ref_thread_cache;
+
 autopool_process autopool_own_process;
 
 static bool note_region(const void *region, bool exists) {
@@ -19,6 +21,11 @@ static bool note_region(const void *region, bool exists) {
 
 static void end_thread(void *value) {
     autopool_thread *const thread = value;
+    if (thread->refs.stack != NULL) {
+        autopool_known_thread = thread;
+        autopool_own_process.refs.end_thread(&thread->refs);
+    }
+    autopool_known_ref_thread = NULL;
     autopool_known_thread = (autopool_thread *)(uintptr_t)&autopool_unknown_thread;
     autopool_own_process.module->lock();
     autopool_thread_collect(thread);
@@ -44,6 +51,7 @@ static autopool_thread *own_thread(void) {
     }
     thread->process = &autopool_own_process;
     thread->until_tick = 1;
+    thread->refs.mark = AUTOPOOL_MARK_UNCOUNTED;
     autopool_own_process.module->lock();
     const bool is_set = autopool_own_process.module->set_thread_value(thread, end_thread);
     autopool_own_process.module->unlock();

@@ -2,6 +2,8 @@
 #ifndef HEAP_PROCESS_H
 #define HEAP_PROCESS_H
 
+#include "../ref/process_state.h"
+
 #include <autopool/pages.h>
 
 /* Enough for 16 GB of regions that lie side by side. */
@@ -15,6 +17,8 @@ typedef struct autopool_thread {
     /* Under the lock: the thread's pages in which others have freed objects. */
     autopool_page *remote_pages;
     size_t remote_bytes;
+
+    autopool_ref_thread refs;
 } autopool_thread;
 
 /* The lock guards all but `regions`, which is only written under it, and the constants. */
@@ -28,6 +32,8 @@ typedef struct autopool_process {
     uint64_t period_ends_ms;
     uint64_t gave_back_ms; /* when the store last shrank; 0 for never */
     bool spikes_repeat;
+
+    autopool_ref_process refs;
 
     /* The last address of each region, in a place that follows from that address. */
     uintptr_t regions[AUTOPOOL_KNOWN_REGIONS];

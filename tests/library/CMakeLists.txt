@@ -9,6 +9,7 @@ foreach(backend ${backends})
     endif()
 endforeach()
 add_subdirectory(heap)
+add_subdirectory(ref)
 unit_test(ccarray ccarray.c autopool::ccarray)
 
 # Compiled here for the warnings and clang-tidy. Their own projects are built by the scripts and packaging tests.

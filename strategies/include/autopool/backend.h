@@ -20,8 +20,8 @@ typedef struct autopool_backend {
     size_t level_bytes;       /* of a struct that begins with an autopool_level; starts zeroed */
     size_t link_bytes;        /* a multiple of 16, before each object's header; starts zeroed */
     bool frees_popped_levels; /* by default an emptied level is kept, as it is, for the next push */
-    /* True if `add` and `drain` work on any level, whatever lies above it, as they do with autopool_array_add.
-     * C++ code may then add to a pool that is not the top one, and clear it. */
+    /* True if `add` and `drain` work on any level, whatever lies above it, as they do with
+     * autopool_array_add. C++ code may then add to a pool that is not the top one, and clear it. */
     bool has_separate_levels;
 
     /* Records one deferred release in the top pool. False when out of memory. */
@@ -44,6 +44,10 @@ typedef struct autopool_backend {
     void *(*allocate)(autopool *pool, const autopool_class *type, size_t size);
     void (*free_placed)(autopool *pool, void *object);
 
+    /* A C++ Ref is an object with a header's `count` and `spare`, but with no class and no link. A backend
+     * with `link_bytes` may record a deferred release of one here. By default each costs it a small object.
+     */
+    bool (*add_unlinked)(autopool *pool, void *object);
     /* For a C++ Ref, which holds its own count. As autopool_heap_try_allocate and autopool_heap_try_free; by
      * default such objects come from the global operator new. `pool` is the calling thread's and may be NULL:
      * a Ref may be made and deleted on any thread, and outlive every pool. */
@@ -54,6 +58,8 @@ typedef struct autopool_backend {
 static const autopool_backend backend;
 
 #include "core/exports.h"
-#include "entries.h"
+#ifndef AUTOPOOL_WRAPPED
+#include "core/ref_exports.h"
+#endif
 
 #endif

@@ -24,6 +24,9 @@ typedef struct autopool_calls {
     bool (*is_draining)(const autopool *pool);
     size_t (*bytes_held)(const autopool *pool);
     void (*dump)(const autopool *pool, FILE *out, autopool_visitor print_entry);
+    bool (*add_as_ref)(autopool *pool, autopool_level *level, void *object);
+    void (*drain_level)(autopool *pool, autopool_level *level);
+    void (*visit)(const autopool_level *level, autopool_visitor visitor, void *context);
 } autopool_calls;
 
 extern const autopool_calls autopool_wrapped;
@@ -32,9 +35,8 @@ static inline const char *autopool_class_name(const autopool_class *type) {
     return type->name != NULL ? type->name : "unnamed";
 }
 
-static inline void autopool_print_entry(FILE *out, const void *object, const autopool_class *type,
-                                        size_t count) {
-    fprintf(out, "  %p %s count %zu\n", object, autopool_class_name(type), count);
+static inline void autopool_print_entry(FILE *out, const void *object, const char *class_name, size_t count) {
+    fprintf(out, "  %p %s count %zu\n", object, class_name, count);
 }
 
 #endif

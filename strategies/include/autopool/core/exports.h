@@ -3,7 +3,7 @@
 #define AUTOPOOL_CORE_EXPORTS_H
 
 #include "../wrapped.h"
-#include "stack.h"
+#include "inspect.h"
 
 static inline autopool_description autopool_core_describe(void) {
     return (autopool_description){backend.name, backend.summary, backend.drain_order, autopool_prefix_bytes(),
@@ -21,7 +21,7 @@ const autopool_calls autopool_wrapped = {
     .adopt = autopool_malloc_adopt,
     .discard = autopool_core_discard,
     .retain = autopool_core_retain,
-    .release = autopool_core_release,
+    .release = autopool_core_release_object,
     .autorelease = autopool_core_autorelease,
     .push = autopool_core_push,
     .pop = autopool_core_pop,
@@ -31,6 +31,9 @@ const autopool_calls autopool_wrapped = {
     .is_draining = autopool_core_is_draining,
     .bytes_held = autopool_core_bytes_held,
     .dump = autopool_core_dump,
+    .add_as_ref = autopool_core_add_to_level,
+    .drain_level = autopool_core_drain_level,
+    .visit = autopool_core_visit,
 };
 
 #else
@@ -52,7 +55,7 @@ AUTOPOOL_FAST_PATH void autopool_retain(autopool *pool, void *object) {
 }
 
 AUTOPOOL_FAST_PATH void autopool_release(autopool *pool, void *object) {
-    autopool_core_release(pool, object);
+    autopool_core_release_object(pool, object);
 }
 
 AUTOPOOL_FAST_PATH void *autopool_autorelease(autopool *pool, void *object) {
@@ -121,7 +124,12 @@ size_t autopool_bytes_held(const autopool *pool) {
 }
 
 static void autopool_print_own_entry(void *out, const void *object) {
-    autopool_print_entry(out, object, autopool_core_class(object), autopool_core_count(object));
+    if (autopool_is_ref(object)) {
+        autopool_ref_print_entry(out, autopool_ref_of_object(object));
+    } else {
+        autopool_print_entry(out, object, autopool_class_name(autopool_core_class(object)),
+                             autopool_core_count(object));
+    }
 }
 
 void autopool_dump(const autopool *pool, FILE *out) {

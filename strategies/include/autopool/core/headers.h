@@ -56,7 +56,7 @@ static inline bool autopool_is_large(const void *object) {
 }
 
 static inline autopool_large *autopool_large_of(const void *object) {
-    return (autopool_large *)autopool_link_of(object) - 1;
+    return (autopool_large *)((uintptr_t)autopool_link_of(object) - sizeof(autopool_large));
 }
 
 AUTOPOOL_SLOW_PATH static void *autopool_malloc_large(const autopool_class *type, size_t size) {

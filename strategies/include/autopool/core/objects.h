@@ -2,6 +2,7 @@
 #ifndef AUTOPOOL_CORE_OBJECTS_H
 #define AUTOPOOL_CORE_OBJECTS_H
 
+#include "../ref_state.h"
 #include "headers.h"
 #include "queue.h"
 
@@ -47,7 +48,7 @@ static inline const autopool_class *autopool_core_class(const void *object) {
 }
 
 static inline size_t autopool_core_count(const void *object) {
-    return autopool_header_of(object)->count;
+    return *autopool_count_of(object);
 }
 
 static inline void autopool_core_retain(autopool *pool, void *object) {
@@ -60,7 +61,7 @@ static inline void autopool_core_retain(autopool *pool, void *object) {
 }
 
 static inline bool autopool_core_drop(void *object) {
-    return --autopool_header_of(object)->count == 0;
+    return --*autopool_count_of(object) == 0;
 }
 
 static inline void *autopool_core_take_queued(autopool *pool) {
@@ -111,10 +112,37 @@ static inline bool autopool_core_finalize(autopool *pool, void *object, const au
     return true;
 }
 
-static inline void autopool_core_release(autopool *pool, void *object) {
-    if (autopool_core_drop(object) &&
-        autopool_core_finalize(pool, object, autopool_header_of(object)->type)) {
+/* The outermost drain cannot be part of a chain of destructors, so it needs no depth guard. */
+static inline void autopool_core_destroy_ref(const autopool *pool, void *object) {
+    if (AUTOPOOL_LIKELY(pool->running_drains == 1)) {
+        pool->destroy_ref(autopool_ref_of_object(object));
+    } else {
+        autopool_ref_destroy(autopool_ref_of_object(object), pool->destroy_ref);
+    }
+}
+
+static inline void autopool_core_finish(autopool *pool, void *object) {
+    if (autopool_core_finalize(pool, object, autopool_header_of(object)->type)) {
         autopool_core_free(pool, object);
+    }
+}
+
+/* For an object that is known to be no Ref. */
+static inline void autopool_core_release_object(autopool *pool, void *object) {
+    if (autopool_core_drop(object)) {
+        autopool_core_finish(pool, object);
+    }
+}
+
+/* For a pool's entry, which may be a Ref. */
+static inline void autopool_core_release(autopool *pool, void *object) {
+    if (!autopool_core_drop(object)) {
+        return;
+    }
+    if (AUTOPOOL_UNLIKELY(autopool_is_ref(object))) {
+        autopool_core_destroy_ref(pool, object);
+    } else {
+        autopool_core_finish(pool, object);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The stack of pools: open, push, drain, pop, close, and looking inside. Part of backend.h. */
+/* The stack of pools: open, push, drain, pop and close. Part of backend.h. */
 #ifndef AUTOPOOL_CORE_STACK_H
 #define AUTOPOOL_CORE_STACK_H
 
@@ -41,6 +41,7 @@ static inline bool autopool_core_push(autopool *pool, const char *name) {
         level->name[length] = name[length];
     }
     level->name[length] = '\0';
+    level->scope = NULL;
     if (backend.pushing != NULL) {
         backend.pushing(pool);
     }
@@ -48,24 +49,27 @@ static inline bool autopool_core_push(autopool *pool, const char *name) {
     return true;
 }
 
-AUTOPOOL_SLOW_PATH AUTOPOOL_FLATTEN static void autopool_drain_top(autopool *pool, bool until_empty) {
-    autopool_level *const level = pool->top;
+AUTOPOOL_SLOW_PATH AUTOPOOL_FLATTEN static void autopool_drain_level(autopool *pool, autopool_level *level,
+                                                                     bool until_empty) {
     level->draining = true;
+    pool->running_drains += 1;
     while (backend.drain(pool, level) && until_empty) {
     }
+    pool->running_drains -= 1;
     level->draining = false;
-    if (backend.drained != NULL && pool->finalizer_depth == 0) {
+    if (backend.drained != NULL && pool->finalizer_depth == 0 && pool->running_drains == 0 &&
+        level == pool->top) {
         backend.drained(pool, !until_empty || level->parent == NULL);
     }
 }
 
 static inline void autopool_core_drain(autopool *pool) {
-    autopool_drain_top(pool, false);
+    autopool_drain_level(pool, pool->top, false);
 }
 
 static inline void autopool_core_pop(autopool *pool) {
     autopool_level *const level = pool->top;
-    autopool_drain_top(pool, true);
+    autopool_drain_level(pool, level, true);
     if (level->parent != NULL) {
         pool->top = level->parent;
         if (backend.frees_popped_levels || level->depth > AUTOPOOL_KEPT_LEVELS) {
@@ -110,34 +114,7 @@ static inline size_t autopool_core_bytes_held(const autopool *pool) {
 }
 
 static inline bool autopool_core_is_draining(const autopool *pool) {
-    const autopool_level *level = pool->top;
-    while (level != NULL && !level->draining) {
-        level = level->parent;
-    }
-    return level != NULL;
-}
-
-/* Crosses off the object sought. */
-static inline void autopool_match_entry(void *sought, const void *object) {
-    if (*(const void **)sought == object) {
-        *(const void **)sought = NULL;
-    }
-}
-
-static inline bool autopool_core_contains(const autopool *pool, const void *object, bool top_only) {
-    const void *sought = object;
-    for (const autopool_level *level = pool->top; level != NULL && sought != NULL;
-         level = top_only ? NULL : level->parent) {
-        backend.visit(level, autopool_match_entry, (void *)&sought);
-    }
-    return sought != object;
-}
-
-static inline void autopool_core_dump(const autopool *pool, FILE *out, autopool_visitor print_entry) {
-    for (const autopool_level *level = pool->top; level != NULL; level = level->parent) {
-        fprintf(out, "pool %zu \"%s\"\n", level->depth, level->name);
-        backend.visit(level, print_entry, out);
-    }
+    return pool->running_drains != 0;
 }
 
 #endif

@@ -14,6 +14,7 @@ typedef struct autopool_level {
     struct autopool_level *parent;
     struct autopool_level *child; /* the level above, in use or kept */
     size_t depth;
+    void *scope; /* the C++ AutoreleasePool that pushed it, or NULL */
     bool draining;
     char name[32];
 } autopool_level;
@@ -42,8 +43,10 @@ struct autopool {
      * keeps both. */
     uint64_t malloc_tally;
     uint32_t finalizer_depth;
+    uint32_t running_drains;
     autopool_header *queue;
-    size_t bytes_held; /* besides those in the tally */
+    size_t bytes_held;              /* besides those in the tally */
+    void (*destroy_ref)(void *ref); /* in a pool that C++ code opened */
 };
 
 static inline uint64_t autopool_tally_of(uint64_t objects, uint64_t units) {
@@ -54,6 +57,21 @@ typedef void (*autopool_visitor)(void *context, const void *object);
 
 static inline autopool_header *autopool_header_of(const void *object) {
     return (autopool_header *)(uintptr_t)object - 1;
+}
+
+/* Plain pointers, since these fields may be members of a C++ Ref, which has another type and alignment. */
+static inline uint32_t *autopool_count_of(const void *object) {
+    return (uint32_t *)(void *)((char *)(uintptr_t)object - sizeof(autopool_header) +
+                                offsetof(autopool_header, count));
+}
+
+static inline uint16_t *autopool_units_of(const void *object) {
+    return (uint16_t *)(void *)((char *)(uintptr_t)object - sizeof(autopool_header) +
+                                offsetof(autopool_header, units));
+}
+
+static inline uint16_t *autopool_spare_of(const void *object) {
+    return autopool_units_of(object) + 1;
 }
 
 /* realloc and free for a backend's own structures, so that they count as bytes held. */
