@@ -3,6 +3,15 @@ add_library(trace_test_player STATIC ${player_sources})
 target_link_libraries(trace_test_player PUBLIC poolbench_trace)
 
 unit_test(trace_load load_test.c poolbench_trace ZLIB::ZLIB)
+
+unit_test(trace_limits "limits_test.c;../../workloads/support/lines.c;../../workloads/trace/parse.c" poolbench_trace)
+target_compile_options(test_trace_limits PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/small_limits.h)
+
+foreach(backend vector ccarray)
+    unit_test(trace_engine_${backend} engine_test.c trace_test_player autopool::${backend}_checked
+              -Wl,--wrap=malloc,--wrap=free)
+endforeach()
+
 foreach(backend ${backends})
     unit_test(trace_conformance_${backend} conformance_test.c trace_test_player autopool::${backend})
     unit_test(trace_play_${backend} play_test.c trace_test_player autopool::${backend})

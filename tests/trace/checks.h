@@ -7,11 +7,18 @@
 
 /* Lines 1 to 3. */
 #define PRELUDE "autopool-trace 1\nclass s 64\nclass p 32 plain\n"
+#define PRELUDE_2 "autopool-trace 2\nclass s 64\nclass p 32 plain\n"
 
 static inline void assert_has(const char *text, const char *part) {
     if (strstr(text, part) == NULL) {
         fail_msg("'%s' lacks '%s'", text, part);
     }
+}
+
+static inline void assert_refused(const char *text, const char *message) {
+    problem why;
+    assert_null(load_text(text, &why));
+    assert_has(why.text, message);
 }
 
 static inline trace *must_load(const char *text) {

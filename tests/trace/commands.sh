@@ -14,23 +14,34 @@ for trace in "$SOURCE_DIR"/tests/conformance/*.trace; do
     done
 done
 
-sed -n '/^autopool-trace 1$/,/^release 1/p' "$SOURCE_DIR/docs/traces.md" >manual.trace
+sed -n '/^autopool-trace 2$/,/^release 1/p' "$SOURCE_DIR/docs/traces.md" >manual.trace
 printf 'autopool-trace 1\nclass s 8\ncreate 1 s\nrelease 1\n' >misuse.trace
 for backend in "$@"; do
     exits 0 poolbench replay manual.trace --backend "$backend" --events
-    [ "$(cat out)" = '10: 1 2' ] || fail "$backend printed $(cat out)"
+    [ "$(cat out)" = '12: 1 2' ] || fail "$backend printed $(cat out)"
     exits 2 poolbench replay misuse.trace --backend "$backend" --events
     has err 'misuse.trace:4: release 1: one too many'
     [ ! -s out ] || fail "$backend printed events for a misuse"
 done
 
+# A recording in format 1, which must open whole in every release.
+stored=$SOURCE_DIR/tests/trace/format-1.trace.gz
+exits 0 poolbench inspect "$stored"
+has out 'frames             12' 'creates            3032,'
+for backend in "$@"; do
+    exits 0 poolbench replay "$stored" --backend "$backend"
+    has out 'frames 12, objects 3032'
+done
+
 # 40 frames of 30 strings and 10 sprites. Each sprite has two actions, and lives for 5 frames. No end mark.
 awk 'BEGIN {
-    print "autopool-trace 1\n#@ recording\nclass text[2],x=y 56 plain\nclass sprite 536\nclass action 88"
+    print "autopool-trace 2\n#@ recording\nclass text[2],x=y 56 plain\nclass sprite 536\nclass action 88"
+    print "visit sprite 512 128 50%\ndraw 64KB"
     for (frame = 0; frame < 40; frame++) {
         for (i = 0; i < 10; i++) {
             id = frame * 100 + i * 10 + 1
             print "new " id " sprite\nretain " id "\nautorelease " id
+            print "malloc " id + 6 " 40\nfinally " id " free " id + 6 "\nmalloc " id + 7 " 24\nfree " id + 7
             for (j = 1; j <= 2; j++) print "create " id + j " action\nretain " id + j "\nfinally " id " release " id + j
             for (j = 3; j <= 5; j++) print "create " id + j " text[2],x=y"
             if (frame >= 5) print "release " id - 500
@@ -44,6 +55,7 @@ exits 0 poolbench inspect 'my game.trace.gz' --write-workload game.ini
 has out 'Your drain is 40.0 microseconds of a 16 ms frame' 'median 60' '50.0% outlive'
 has err 'cut off' '40 whole frames'
 has game.ini 'children = 2' 'child = action' 'lifetime = 5' 'retained = 100%' '[class text_2__x_y]' 'finalizer = no'
+has game.ini 'reads = 256' 'writes = 64' 'side_allocations = 1' 'temporary_allocations = 1' 'side_size = 32' 'draw_bytes = 65536'
 cp game.ini kept.ini
 exits 2 poolbench inspect manual.trace --write-workload game.ini
 cmp game.ini kept.ini || fail 'inspect overwrote a file'

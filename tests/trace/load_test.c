@@ -4,12 +4,6 @@
 
 #include <zlib.h>
 
-static void assert_refused(const char *text, const char *message) {
-    problem why;
-    assert_null(load_text(text, &why));
-    assert_has(why.text, message);
-}
-
 /* Without the note, which dies with the trace. */
 static trace_facts facts_of_text(const char *text) {
     trace *const loaded = must_load(text);
@@ -47,6 +41,24 @@ static void refuses_with_the_line(void **state) {
         {PRELUDE "new 1 t\n", ":4: unknown class 't'"},
         {PRELUDE "drain 1\n", ":4: unexpected '1'"},
         {PRELUDE "new 1 s\nfinally 1\n", ":5: 'finally ID' needs a step"},
+
+        {PRELUDE "malloc 1 8\n", ":4: 'malloc' needs 'autopool-trace 2'"},
+        {PRELUDE "visit s 8 8\n", ":4: 'visit' needs 'autopool-trace 2'"},
+        {PRELUDE_2 "malloc 1\n", ":4: 'malloc' needs a size"},
+        {PRELUDE_2 "malloc 1 65MB\n", ":4: 65MB is larger than 64 MB"},
+        {PRELUDE_2 "free 1\n", ":4: free 1: unknown ID"},
+        {PRELUDE_2 "new 1 s\nfree 1\n", ":5: free 1: the ID is a counted object"},
+        {PRELUDE_2 "malloc 1 8\nretain 1\n", ":5: retain 1: the ID is from 'malloc'"},
+        {PRELUDE_2 "malloc 1 8\nfinally 1 push\n", ":5: finally 1: the ID is from 'malloc'"},
+        {PRELUDE_2 "malloc 1 8\nfree 1\nfree 1\n", ":6: free 1: another line frees it"},
+        {PRELUDE_2 "new 1 s\nfinally 1 old 2 s\n", ":5: 'old' cannot follow 'finally'"},
+        {PRELUDE_2 "rename 1 s\n", ":4: rename: unknown ID"},
+        {PRELUDE_2 "malloc 1 8\nrename 1 s\n", ":5: rename: the ID is from 'malloc'"},
+        {PRELUDE_2 "visit s 8\n", ":4: expected 'visit CLASS READ_BYTES WRITTEN_BYTES'"},
+        {PRELUDE_2 "visit t 8 8\n", ":4: unknown class 't'"},
+        {PRELUDE_2 "visit s 8 8 50\n", ":4: the share 50 is more than 100%"},
+        {PRELUDE_2 "visit-malloc 4097 8 8\n", ":4: 4097 is larger than 4096 bytes"},
+        {PRELUDE_2 "draw 2GB\n", ":4: 2GB is more than 1 GB"},
 
         {PRELUDE "retain 7\n", ":4: retain 7: unknown ID"},
         {PRELUDE "retain 7\nnew 7 s\n", ":4: retain 7: unknown ID"},
@@ -178,6 +190,44 @@ static void finds_the_facts(void **state) {
     free(text);
 }
 
+static void finds_the_facts_of_format_2(void **state) {
+    (void)state;
+    const trace_facts facts = facts_of_text(
+        PRELUDE_2 "#@ recording\nclass big 1040\nnew 1 s\nmalloc 2 100\nmalloc 3 40000\ndrain\nfree 2\n"
+                  "rename 1 big\nvisit big 64 0\nvisit big 256 64 50%\ndraw 4KB\ndrain\n#@ end\n");
+    assert_int_equal(facts.mallocs, 2);
+    assert_int_equal(facts.peak_live_bytes, 1040 + 100 + 40960);
+    assert_int_equal(facts.visited_bytes, 2 * 256 / 2);
+    assert_int_equal(facts.draw_bytes, 4096);
+    assert_true(facts.has_whole_heap);
+
+    const trace_facts late = facts_of_text(PRELUDE_2 "#@ recording\nold 1 s\nmalloc 2 8\ndrain\n#@ end\n");
+    assert_int_equal(late.creates, 0);
+    assert_false(late.has_whole_heap);
+    assert_true(late.draw_bytes == TRACE_NOT_STATED);
+}
+
+static uint32_t warmup_with_spike_in(int spike_frame) {
+    built_text text;
+    builder_begin(&text, PRELUDE);
+    for (int frame = 0, id = 0; frame < 1000; ++frame) {
+        for (int i = 0; i < (frame == spike_frame ? 1000 : 3); ++i) {
+            fprintf(text.out, "create %d s\n", ++id);
+        }
+        fputs("drain\n", text.out);
+    }
+    const uint32_t frames = facts_of_text(builder_end(&text)).warmup_frames;
+    free(text.text);
+    return frames;
+}
+
+static void ends_the_warmup_before_a_spike(void **state) {
+    (void)state;
+    assert_int_equal(warmup_with_spike_in(5), 5);
+    assert_int_equal(warmup_with_spike_in(100), 30);
+    assert_int_equal(warmup_with_spike_in(0), 30);
+}
+
 /* Returns the frames that were kept; each makes one object. */
 static uint32_t frames_when_cut(const void *bytes, size_t length) {
     problem why;
@@ -246,6 +296,8 @@ int main(void) {
         cmocka_unit_test(counts_lines_across_long_gaps),
         cmocka_unit_test(reads_files_as_people_write_them),
         cmocka_unit_test(finds_the_facts),
+        cmocka_unit_test(finds_the_facts_of_format_2),
+        cmocka_unit_test(ends_the_warmup_before_a_spike),
         cmocka_unit_test(uses_a_cut_recording_up_to_its_last_whole_frame),
         cmocka_unit_test(reads_gzip_whole_cut_and_damaged),
     };

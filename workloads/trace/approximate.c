@@ -1,8 +1,10 @@
 #include "workloads/trace/approximate.h"
 
+#include "workloads/object.h"
 #include "workloads/trace/words.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -151,7 +153,20 @@ static void write_survival(FILE *out, const written_class *written) {
             100 * fmin(1, sqrt(3 * fmax(0, variance)) / mean));
 }
 
-static void write_class(FILE *out, const written_class *written) {
+static void write_allocations(FILE *out, const trace *loaded, const trace_class *type) {
+    const class_census *const census = &type->census;
+    const double blocks = fmin(round((double)census->blocks / census->made), MOST_CALLS_ON_AN_OBJECT);
+    if (blocks == 0) {
+        return;
+    }
+    /* Only a finalizer can free a side allocation. */
+    const double temporary =
+        type->is_plain ? blocks : round(blocks * loaded->temporary_blocks / loaded->small_blocks);
+    fprintf(out, "side_allocations = %.0f\ntemporary_allocations = %.0f\nside_size = %.0f\n",
+            blocks - temporary, temporary, fmax(1, (double)census->block_bytes / census->blocks));
+}
+
+static void write_class(FILE *out, const trace *loaded, const written_class *written) {
     const trace_class *const type = written->type;
     const uint32_t least_size = written->child != NULL ? LEAST_PARENT_BYTES : LEAST_BYTES;
     fprintf(out, "\n[class %s]\nsize = %u\nshare = %u\nfinalizer = %s\n", written->name,
@@ -166,6 +181,11 @@ static void write_class(FILE *out, const written_class *written) {
     } else if (autoreleases > 1) {
         fprintf(out, "autoreleases = %.0f\n", fmin(autoreleases, MOST_CALLS_ON_AN_OBJECT));
     }
+    if (type->visit.reads != VISIT_AUTO) {
+        fprintf(out, "reads = %.0f\nwrites = %.0f\n", (double)type->visit.reads * type->visit.share,
+                (double)type->visit.writes * type->visit.share);
+    }
+    write_allocations(out, loaded, type);
     write_survival(out, written);
 }
 
@@ -204,18 +224,21 @@ static void write_workload(FILE *out, const approximation *self, const trace_pro
     copy_as_name(name, file, strcspn(file, "."));
     fprintf(out,
             "# Written by poolbench inspect. Each share is how many the trace made, other than as children.\n"
-            "[workload]\nformat = 1\nname = %s-like\ndescription = An approximation of the trace %s\n",
+            "[workload]\nformat = 2\nname = %s-like\ndescription = An approximation of the trace %s\n",
             name, name);
     write_rates(out, profile, loaded->facts.trace_frames, top_level / made);
     fprintf(out, "make = %s\ntraffic = %.2f\n",
             loaded->counts[STEP_CREATE] >= loaded->counts[STEP_NEW] ? "create" : "new",
             fmin(fmax(0, loaded->counts[STEP_RETAIN] - explained_retains) / made, MOST_CALLS_ON_AN_OBJECT));
+    if (loaded->facts.draw_bytes != TRACE_NOT_STATED) {
+        fprintf(out, "draw_bytes = %" PRIu64 "\n", loaded->facts.draw_bytes);
+    }
     if (loaded->counts[STEP_PUSH] != 0) {
         fprintf(out, "pool_every = %.0f\n",
                 fmin(fmax(1, top_level / loaded->counts[STEP_PUSH]), LIMIT_CREATES_PER_FRAME));
     }
     for (uint32_t i = 0; i < self->count; ++i) {
-        write_class(out, &self->classes[i]);
+        write_class(out, loaded, &self->classes[i]);
     }
 }
 

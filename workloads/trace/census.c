@@ -3,6 +3,7 @@
 census census_begin(trace *loaded) {
     loaded->facts.creates = loaded->facts.peak_live_bytes = loaded->facts.peak_live_objects = 0;
     loaded->facts.mallocs = loaded->facts.malloc_bytes = loaded->facts.peak_live_blocks = 0;
+    loaded->small_blocks = loaded->temporary_blocks = 0;
     for (uint32_t type = 0; type < loaded->classes.count; ++type) {
         classes_at(&loaded->classes, type)->census = (class_census){0};
     }
@@ -32,11 +33,11 @@ void census_malloc(census *self, uint32_t step) {
         self->loaded->facts.peak_live_blocks = self->live_blocks;
     }
     add_live_bytes(self, bytes, step);
-}
-
-void census_free(census *self, uint32_t step) {
-    self->live_blocks -= 1;
-    self->live_bytes -= step_block_bytes(step_at(self, step));
+    self->loaded->small_blocks += bytes <= LIMIT_VISITED_BLOCK_BYTES;
+    if (bytes <= LIMIT_VISITED_BLOCK_BYTES && self->latest_made != NULL) {
+        self->latest_made->blocks += 1;
+        self->latest_made->block_bytes += bytes;
+    }
 }
 
 void census_birth(census *self, uint32_t step) {
@@ -47,6 +48,7 @@ void census_birth(census *self, uint32_t step) {
     if (step_at(self, step).kind == STEP_OLD) {
         return;
     }
+    self->latest_made = &type->census;
     type->census.made += 1;
     facts->creates += 1;
     if (self->frame < facts->trace_frames) {
@@ -74,6 +76,14 @@ static uint32_t frame_of(const census *self, uint32_t step) {
         }
     }
     return low;
+}
+
+void census_free(census *self, uint32_t step) {
+    const size_t bytes = step_block_bytes(step_at(self, step));
+    self->live_blocks -= 1;
+    self->live_bytes -= bytes;
+    self->loaded->temporary_blocks +=
+        bytes <= LIMIT_VISITED_BLOCK_BYTES && frame_of(self, step) == self->frame;
 }
 
 static void count_survivor(struct survival *survivors, uint32_t frames) {

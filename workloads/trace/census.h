@@ -9,7 +9,8 @@ enum { NO_STEP = INT32_MAX };
 
 typedef struct census {
     trace *loaded;
-    uint32_t frame; /* the caller advances it */
+    uint32_t frame;            /* the caller advances it */
+    class_census *latest_made; /* NULL before the first object */
     uint64_t live_bytes;
     uint64_t live_objects;
     uint64_t live_blocks;

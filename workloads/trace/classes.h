@@ -12,6 +12,8 @@ typedef struct class_census {
     uint32_t made;
     uint32_t autoreleases; /* with those of `create` */
     uint32_t died;
+    uint32_t blocks; /* the small ones that were allocated while it was the latest class to be made */
+    uint64_t block_bytes;
     uint32_t died_as_child;
     uint32_t children;    /* of its own dead */
     uint32_t child_type;  /* the class of most of those, if one has a majority */

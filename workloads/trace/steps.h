@@ -65,7 +65,8 @@ struct trace {
     class_table classes;
     id_table ids;
     uint32_t slot_count;
-    uint32_t counts[STEP_GAP + 1]; /* of steps, by kind */
+    uint32_t counts[STEP_GAP + 1];           /* of steps, by kind */
+    uint32_t small_blocks, temporary_blocks; /* the latter are small, and freed in the frame that made them */
     bool is_recording;
     problem note;
     trace_facts facts;
