@@ -12,7 +12,7 @@ function(autopool_add_contract name)
         target_compile_features(autopool_contract PUBLIC c_std_11)
         set(wrapped malloc calloc realloc aligned_alloc posix_memalign free autopool_system_reserve
                     autopool_system_unreserve autopool_system_commit autopool_system_decommit)
-        list(TRANSFORM wrapped PREPEND -Wl,--wrap=)
+        list(TRANSFORM wrapped PREPEND -Wl,-wrap,) # the one spelling that zig takes too
         target_link_options(autopool_contract INTERFACE -pthread ${wrapped})
         set_target_properties(autopool_contract PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
     endif()

@@ -21,6 +21,11 @@ WRAPPED(void, autopool_system_unreserve, (void *start, size_t bytes));
 WRAPPED(bool, autopool_system_commit, (void *start, size_t bytes));
 WRAPPED(void, autopool_system_decommit, (void *start, size_t bytes));
 
+#ifdef __EMSCRIPTEN__ /* whose JavaScript calls these two by name */
+__attribute__((export_name("malloc"))) void *wrap_malloc(size_t size);
+__attribute__((export_name("free"))) void wrap_free(void *block);
+#endif
+
 /* What is committed in one call may be decommitted in several. */
 enum { COUNTED_BLOCK_BYTES = 4096 };
 
