@@ -2,7 +2,11 @@ cmake_minimum_required(VERSION 3.21)
 project(poolbench VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "Autorelease pool backends, and a benchmark that chooses among them")
 
-option(POOLBENCH_TOOL "Build poolbench as well as the library" ${PROJECT_IS_TOP_LEVEL})
+set(tool_by_default OFF)
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    set(tool_by_default ON)
+endif()
+option(POOLBENCH_TOOL "Build poolbench as well as the library" ${tool_by_default})
 option(POOLBENCH_TESTS "Build the tests and examples" OFF)
 option(POOLBENCH_WERROR "Make the compiler's warnings errors" OFF)
 set(POOLBENCH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -18,7 +22,17 @@ else()
 endif()
 get_property(backends GLOBAL PROPERTY AUTOPOOL_BACKENDS)
 
+add_library(autopool_recorder INTERFACE)
+add_library(autopool::recorder ALIAS autopool_recorder)
+set_target_properties(autopool_recorder PROPERTIES EXPORT_NAME recorder)
+target_include_directories(autopool_recorder INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/workloads/recorder>
+                                                       $<INSTALL_INTERFACE:include>)
+target_link_options(autopool_recorder INTERFACE $<$<PLATFORM_ID:Linux>:-pthread>)
+
 if(POOLBENCH_TOOL)
+    if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+        message(FATAL_ERROR "poolbench needs Linux. With -DPOOLBENCH_TOOL=OFF, only the library is built.")
+    endif()
     enable_language(CXX)
     if(NOT PROJECT_IS_TOP_LEVEL)
         add_compile_options(-O3) # whatever the user's build type: this code runs in their measurements
@@ -33,6 +47,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 if(POOLBENCH_TESTS)
+    enable_language(CXX)
     enable_testing()
     add_subdirectory(tests)
 endif()

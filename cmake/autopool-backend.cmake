@@ -11,6 +11,7 @@ function(autopool_add_library name)
     # Fat objects serve programs that link without link-time optimisation too.
     target_compile_options(autopool_${name} PRIVATE
                            $<$<C_COMPILER_ID:GNU>:-ffat-lto-objects -fno-semantic-interposition>)
+    target_compile_options(autopool_${name} PRIVATE $<$<C_COMPILER_ID:MSVC>:/volatile:ms>) # see system.h
 endfunction()
 
 # autopool_add_backend(NAME SOURCE... [DEFINITIONS ...]) makes autopool::NAME and autopool::NAME_checked.

@@ -10,8 +10,13 @@ function(autopool_add_contract name)
         target_include_directories(autopool_contract PRIVATE ${AUTOPOOL_SOURCE_ROOT} ${AUTOPOOL_INCLUDE_DIR})
         target_compile_definitions(autopool_contract PRIVATE _GNU_SOURCE)
         target_compile_features(autopool_contract PUBLIC c_std_11)
-        set(wrapped malloc calloc realloc aligned_alloc posix_memalign free autopool_system_reserve
-                    autopool_system_unreserve autopool_system_commit autopool_system_decommit)
+        set(wrapped malloc calloc realloc free autopool_system_reserve autopool_system_unreserve
+                    autopool_system_commit autopool_system_decommit)
+        if(WIN32)
+            list(APPEND wrapped autopool_system_aligned_malloc autopool_system_aligned_free)
+        else()
+            list(APPEND wrapped aligned_alloc posix_memalign pthread_create)
+        endif()
         list(TRANSFORM wrapped PREPEND -Wl,-wrap,) # the one spelling that zig takes too
         target_link_options(autopool_contract INTERFACE -pthread ${wrapped})
         set_target_properties(autopool_contract PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)

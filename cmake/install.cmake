@@ -22,7 +22,7 @@ function(install_package name)
     install(FILES ${version} ${ARGN} DESTINATION lib/cmake/${name})
 endfunction()
 
-install(TARGETS autopool_heap EXPORT autopool-targets ARCHIVE DESTINATION lib)
+install(TARGETS autopool_heap autopool_recorder EXPORT autopool-targets ARCHIVE DESTINATION lib)
 configure_file(cmake/autopool-heap.pc.in pkgconfig/autopool-heap.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/pkgconfig/autopool-heap.pc DESTINATION lib/pkgconfig)
 foreach(backend ${backends})

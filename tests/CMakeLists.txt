@@ -1,5 +1,8 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET GLOBAL cmocka>=1.1.5)
+if(cmocka_VERSION VERSION_GREATER_EQUAL 2) # which deprecates assert_in_range, for calls that version 1 lacks
+    target_compile_options(PkgConfig::cmocka INTERFACE -Wno-deprecated-declarations)
+endif()
 
 # unit_test(NAME SOURCE LIBRARY...): a cmocka program. It runs in its source folder.
 function(unit_test name source)

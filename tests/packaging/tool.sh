@@ -11,10 +11,13 @@ from_deb() {
     prefix=$scratch/unpacked/usr
     tool=$prefix/bin/poolbench
     ! grep -lF -e "$SOURCE_DIR/" -e "$BUILD_DIR/" -r "$prefix/lib" || fail "installed files name the checkout"
-    for header in autopool.h autopool_ref.hpp autopool_recorder.h; do
-        exits 0 c++ -fsyntax-only -x c++ "$prefix/include/$header"
+    for file in include/autopool_heap.hpp include/autopool_recorder.h lib/pkgconfig/autopool-heap.pc; do
+        [ -f "$prefix/$file" ] || fail "the package lacks $file"
     done
-    build_project "$prefix/share/doc/poolbench/examples/own-backend" own -DCMAKE_PREFIX_PATH="$prefix"
+    # With CMake's oldest policies, under which it would skip link-time optimisation.
+    cp -R "$prefix/share/doc/poolbench/examples/own-backend" own-backend
+    sed -i '/cmake_minimum_required/d' own-backend/CMakeLists.txt
+    build_project own-backend own -DCMAKE_PREFIX_PATH="$prefix"
 }
 
 from_git() {
@@ -27,6 +30,8 @@ from_git() {
 "from_$1"
 exits 0 ctest --test-dir own --output-on-failure
 has out contract_pages contract_pages_checked
+exits 0 own/workers/pages --describe
+has out '"link_time_optimised":true'
 
 mkdir elsewhere
 cd elsewhere

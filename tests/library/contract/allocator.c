@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <stdbool.h>
 
 /* Gives `real_NAME` and `wrap_NAME` the symbols that the linker looks for. */
@@ -34,6 +35,16 @@ static volatile allocator_totals totals;
 static volatile uint64_t grants_left;
 static volatile uint64_t refusals_left;
 
+/* In a static link, the C library's own calls come here too: calloc may call malloc, say. They do not count.
+ */
+#ifdef _WIN32
+static volatile unsigned
+    depth; /* MinGW's _Thread_local would call malloc, and the cases run one thread at a time */
+#else
+static _Thread_local volatile unsigned depth;
+#endif
+#define UNCOUNTED(statement) (depth += 1, (void)(statement), depth -= 1)
+
 allocator_totals allocator_now(void) {
     return totals;
 }
@@ -44,6 +55,9 @@ void allocator_refuse(uint64_t granted, uint64_t refused) {
 }
 
 static bool grant(void) {
+    if (depth != 0) {
+        return true;
+    }
     totals.requests += 1;
     if (grants_left != 0) {
         grants_left -= 1;
@@ -55,70 +69,115 @@ static bool grant(void) {
     return true;
 }
 
-static size_t size_of(void *block) {
+static void *count_in(void *block, size_t (*size_of)(void *block)) {
+    if (block != NULL && depth == 0) {
+        totals.blocks += 1;
+        totals.bytes += size_of(block);
+    }
+    return block;
+}
+
+static void count_out(void *block, size_t (*size_of)(void *block)) {
+    if (block != NULL && depth == 0) {
+        totals.blocks -= 1;
+        totals.bytes -= size_of(block);
+    }
+}
+
+static size_t malloc_size_of(void *block) {
 #ifdef _WIN32
-    return block != NULL ? _msize(block) : 0;
+    return _msize(block);
 #else
     return malloc_usable_size(block);
 #endif
 }
 
-static void *count_in(void *block) {
-    totals.blocks += block != NULL;
-    totals.bytes += size_of(block);
-    return block;
-}
-
-static void *count_out(void *block) {
-    totals.blocks -= block != NULL;
-    totals.bytes -= size_of(block);
-    return block;
-}
-
 void *wrap_malloc(size_t size) {
-    return grant() ? count_in(real_malloc(size)) : NULL;
+    void *block = NULL;
+    if (grant()) {
+        UNCOUNTED(block = real_malloc(size));
+    }
+    return count_in(block, malloc_size_of);
 }
 
 void *wrap_calloc(size_t count, size_t size) {
-    return grant() ? count_in(real_calloc(count, size)) : NULL;
+    void *block = NULL;
+    if (grant()) {
+        UNCOUNTED(block = real_calloc(count, size));
+    }
+    return count_in(block, malloc_size_of);
 }
 
-void *wrap_realloc(void *block, size_t size) {
-    return grant() ? count_in(real_realloc(count_out(block), size)) : NULL;
+void *wrap_realloc(void *old, size_t size) {
+    void *block = NULL;
+    if (grant()) {
+        count_out(old, malloc_size_of);
+        UNCOUNTED(block = real_realloc(old, size));
+    }
+    return count_in(block, malloc_size_of);
 }
 
-#ifndef _WIN32
+void wrap_free(void *block) {
+    count_out(block, malloc_size_of);
+    UNCOUNTED(real_free(block));
+}
+
+#ifdef _WIN32
+WRAPPED(void *, autopool_system_aligned_malloc, (size_t alignment, size_t size));
+WRAPPED(void, autopool_system_aligned_free, (void *block));
+
+/* _aligned_malloc keeps the address that malloc gave it just before the block. */
+static size_t aligned_size_of(void *block) {
+    return _msize(((void **)block)[-1]);
+}
+
+void *wrap_autopool_system_aligned_malloc(size_t alignment, size_t size) {
+    return grant() ? count_in(real_autopool_system_aligned_malloc(alignment, size), aligned_size_of) : NULL;
+}
+
+void wrap_autopool_system_aligned_free(void *block) {
+    count_out(block, aligned_size_of);
+    real_autopool_system_aligned_free(block);
+}
+#else
 WRAPPED(void *, aligned_alloc, (size_t alignment, size_t size));
 WRAPPED(int, posix_memalign, (void **block, size_t alignment, size_t size));
+WRAPPED(int, pthread_create,
+        (pthread_t * thread, const pthread_attr_t *how, void *(*work)(void *), void *argument));
 
 void *wrap_aligned_alloc(size_t alignment, size_t size) {
-    return grant() ? count_in(real_aligned_alloc(alignment, size)) : NULL;
+    void *block = NULL;
+    if (grant()) {
+        UNCOUNTED(block = real_aligned_alloc(alignment, size));
+    }
+    return count_in(block, malloc_size_of);
 }
 
 int wrap_posix_memalign(void **block, size_t alignment, size_t size) {
-    const int error = grant() ? real_posix_memalign(block, alignment, size) : ENOMEM;
-    count_in(error == 0 ? *block : NULL);
+    int error = ENOMEM;
+    if (grant()) {
+        UNCOUNTED(error = real_posix_memalign(block, alignment, size));
+    }
+    count_in(error == 0 ? *block : NULL, malloc_size_of);
+    return error;
+}
+
+int wrap_pthread_create(pthread_t *thread, const pthread_attr_t *how, void *(*work)(void *), void *argument) {
+    int error;
+    UNCOUNTED(error = real_pthread_create(thread, how, work, argument));
     return error;
 }
 #endif
 
-void wrap_free(void *block) {
-    real_free(count_out(block));
-}
-
 /* Addresses count only once they are committed, even where they come from malloc. */
 void *wrap_autopool_system_reserve(size_t bytes) {
-    const allocator_totals before = totals;
-    void *const start = real_autopool_system_reserve(bytes);
-    totals.blocks = before.blocks;
-    totals.bytes = before.bytes;
+    void *start;
+    UNCOUNTED(start = real_autopool_system_reserve(bytes));
     return start;
 }
 
 void wrap_autopool_system_unreserve(void *start, size_t bytes) {
-    const allocator_totals before = totals;
-    real_autopool_system_unreserve(start, bytes);
-    totals = before;
+    UNCOUNTED(real_autopool_system_unreserve(start, bytes));
 }
 
 bool wrap_autopool_system_commit(void *start, size_t bytes) {

@@ -1,6 +1,6 @@
 # A user's project, which takes the library in the way that WAY names.
 cmake_minimum_required(VERSION 3.21)
-project(consumer C)
+project(consumer C CXX)
 
 if(WAY STREQUAL package)
     find_package(autopool 1 REQUIRED)
@@ -19,4 +19,13 @@ autopool_add_backend(pages ${EXAMPLES}/own-backend/pages.c)
 foreach(backend slab slab_checked pages pages_checked)
     add_executable(on_${backend} ${EXAMPLES}/minimal/main.c)
     target_link_libraries(on_${backend} PRIVATE autopool::${backend})
+endforeach()
+
+add_executable(heap heap.cpp)
+target_link_libraries(heap PRIVATE autopool::heap)
+add_executable(recorder recorder.c)
+target_link_libraries(recorder PRIVATE autopool::recorder)
+foreach(backend slab pages_checked)
+    add_executable(ref_on_${backend} ref.cpp)
+    target_link_libraries(ref_on_${backend} PRIVATE autopool::${backend})
 endforeach()

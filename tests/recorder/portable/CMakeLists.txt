@@ -20,7 +20,7 @@ recorder_test(operators operators.cpp)
 if(NOT APPLE AND NOT MSVC AND NOT EMSCRIPTEN)
     recorder_test(wrapped_malloc operators.cpp)
     target_compile_definitions(recorder_wrapped_malloc PRIVATE AUTOPOOL_RECORDER_WRAP_MALLOC)
-    target_link_options(recorder_wrapped_malloc PRIVATE -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+    target_link_options(recorder_wrapped_malloc PRIVATE -Wl,-wrap,malloc,-wrap,calloc,-wrap,realloc,-wrap,free)
 endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT POOLBENCH_SANITIZE)
