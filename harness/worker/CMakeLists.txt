@@ -9,7 +9,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/poolbench-worker.cmake)
 
 file(GLOB floor_sources CONFIGURE_DEPENDS floor/*.c)
 add_library(poolbench_floor OBJECT ${floor_sources} ${PROJECT_SOURCE_DIR}/strategies/vector.c)
-target_link_libraries(poolbench_floor PRIVATE poolbench_support)
+target_link_libraries(poolbench_floor PRIVATE poolbench_support timed_heap)
 target_compile_definitions(poolbench_floor PRIVATE AUTOPOOL_WRAPPED VECTOR_KEEPS_CAPACITY=1)
 poolbench_optimise(poolbench_floor)
 poolbench_add_worker(floor poolbench_floor ${PROJECT_BINARY_DIR}/workers)
