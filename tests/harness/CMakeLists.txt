@@ -11,6 +11,9 @@ set_source_files_properties(slowed.c PROPERTIES COMPILE_OPTIONS -fno-lto)
 slowed_worker(slowed slowed workers)
 slowed_worker(slowed_vector_keep vector_keep slowed-workers)
 
+# The library as users link it, which is not built for link-time optimisation.
+poolbench_add_worker(unoptimised autopool::vector ${PROJECT_BINARY_DIR}/tests/unoptimised-workers)
+
 add_library(no_malloc MODULE no_malloc.c)
 
 # A user's program, linked in the ways that decide whether an allocator reaches it.

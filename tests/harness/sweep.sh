@@ -61,9 +61,10 @@ has reversed/run.json '"today": "slab:jemalloc"' '"budget_ns": 4000000'
 
 # A backend that was built without link-time optimisation is not ranked without a word.
 lacks out link-time
-POOLBENCH_WORKERS=$BUILD_DIR/tests/workers exits 0 poolbench sweep --workload small.ini --backend slowed --allocator glibc \
-    --rounds 1 --out slowed
-has out 'link-time optimisation'
+export POOLBENCH_WORKERS="$BUILD_DIR/tests/unoptimised-workers"
+exits 0 poolbench sweep --workload small.ini --backend vector --allocator glibc --rounds 1 --out unoptimised
+has out 'vector was built without link-time optimisation'
+unset POOLBENCH_WORKERS
 
 # Samples are of one run only.
 cp reversed/samples.jsonl tuned
