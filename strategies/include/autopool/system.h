@@ -210,8 +210,7 @@ void *autopool_start_process(void);
 autopool_system_module *autopool_system_first_module(void);
 autopool_system_module *autopool_system_this_module(void);
 
-/* For the checked build's reports. These are in heap/system_symbols.c, so that other programs link no
- * unwinder. */
+/* For dumps and reports. These are in heap/system_names.c and heap/system_stacks.c. */
 
 /* Writes the name of a C++ class as its source has it, or else a copy of `typeid_name`. */
 void autopool_system_readable_name(const char *typeid_name, char *out, size_t room);

@@ -1,4 +1,5 @@
-/* The calls of system.h that name classes and functions. */
+/* The calls of system.h that tell where an object was made. They have a file of their own, so that only a
+ * checked build links the unwinder. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #endif
@@ -6,9 +7,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-
-/* __cxa_demangle, which only a program with a C++ library has. */
-typedef char *(*demangler)(const char *name, char *buffer, size_t *room, int *status);
 
 #ifdef _WIN32
 
@@ -97,35 +95,3 @@ void autopool_system_print_frame(FILE *out, const void *frame) {
 }
 
 #endif
-
-#if defined(_MSC_VER) || defined(AUTOPOOL_MSVC)
-#define FIND_DEMANGLER() NULL
-#elif defined(__APPLE__)
-#define FIND_DEMANGLER() (demangler)(uintptr_t) dlsym(RTLD_DEFAULT, "__cxa_demangle")
-#else
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-char *__cxa_demangle(const char *name, char *buffer, size_t *room, int *status) __attribute__((weak));
-#ifdef _WIN32 /* where a weak name does not reach into a DLL */
-#define FIND_DEMANGLER()                                                                                     \
-    (__cxa_demangle != NULL                                                                                  \
-         ? __cxa_demangle                                                                                    \
-         : (demangler)(uintptr_t)GetProcAddress(GetModuleHandleA("libstdc++-6.dll"), "__cxa_demangle"))
-#else
-#define FIND_DEMANGLER() __cxa_demangle
-#endif
-#endif
-
-static const char *without_prefix(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
-}
-
-void autopool_system_readable_name(const char *typeid_name, char *out, size_t room) {
-    const demangler demangle = FIND_DEMANGLER();
-    int status = 0;
-    char *const demangled = demangle != NULL ? demangle(typeid_name, NULL, NULL, &status) : NULL;
-    /* MSVC's names are readable, but begin with a keyword. */
-    snprintf(out, room, "%s",
-             demangled != NULL ? demangled
-                               : without_prefix(without_prefix(typeid_name, "class "), "struct "));
-    free(demangled);
-}
