@@ -165,7 +165,7 @@ void *autopool_ref_try_allocate(size_t size) {
         autopool_system_free(memory);
         return NULL;
     }
-    thread->unclaimed += 1;
+    thread->allocated += 1;
     return memory;
 }
 
@@ -184,7 +184,7 @@ bool autopool_ref_try_free(void *memory, size_t size) {
 }
 
 uint16_t autopool_ref_construct(void *ref) {
-    const uint16_t mark = autopool_ref_count_birth(autopool_ref_this_thread(&checked_backend));
+    const uint16_t mark = autopool_ref_count_birth(&checked_backend);
     origin *const made_at = autopool_checked_origin();
     autopool_ref_lock();
     ref_record *const record = autopool_checked_add(ref, REF_OBJECT);
@@ -205,7 +205,7 @@ void autopool_ref_destruct(void *ref) {
     }
     autopool_checked_bury(record);
     autopool_ref_unlock();
-    autopool_ref_count_death(autopool_ref_this_thread(&checked_backend), autopool_ref_mark(ref));
+    autopool_ref_count_death(autopool_ref_mark(ref));
 }
 
 uint32_t autopool_ref_get_count(const void *ref) {

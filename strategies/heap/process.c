@@ -6,7 +6,9 @@ const autopool_thread autopool_unknown_thread;
 AUTOPOOL_FAST_THREAD_LOCAL autopool_thread *autopool_thread_cache =
     (autopool_thread *)(uintptr_t)&autopool_unknown_thread;
 
-AUTOPOOL_FAST_THREAD_LOCAL autopool_ref_thread *autopool_ref_thread_cache;
+const autopool_ref_thread autopool_unknown_ref_thread;
+AUTOPOOL_FAST_THREAD_LOCAL autopool_ref_thread *autopool_ref_thread_cache =
+    (autopool_ref_thread *)(uintptr_t)&autopool_unknown_ref_thread;
 
 autopool_process autopool_own_process;
 
@@ -25,7 +27,7 @@ static void end_thread(void *value) {
         autopool_known_thread = thread;
         autopool_own_process.refs.end_thread(&thread->refs);
     }
-    autopool_known_ref_thread = NULL;
+    autopool_known_ref_thread = (autopool_ref_thread *)(uintptr_t)&autopool_unknown_ref_thread;
     autopool_known_thread = (autopool_thread *)(uintptr_t)&autopool_unknown_thread;
     autopool_own_process.module->lock();
     autopool_thread_collect(thread);

@@ -88,7 +88,8 @@ void autopool_ref_scope_clear(const autopool_ref_scope *scope) {
         return;
     }
     if (stack->thread != NULL) {
-        stack->thread->unclaimed = 0; /* left by a `new` that threw before the Ref's constructor */
+        /* One is left over when a `new` throws before the Ref's constructor runs. */
+        stack->thread->allocated = stack->thread->claimed;
     }
     stack->backend->drain(stack->pool, level);
     pop_ended(stack);

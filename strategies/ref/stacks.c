@@ -7,15 +7,14 @@
 
 /* `stack` may be NULL. */
 static void make_current(autopool_ref_thread *thread, autopool_ref_stack *stack) {
-    autopool_ref_add_alive(thread->mark, thread->alive);
+    autopool_ref_tally_add(thread->mark, thread->claimed - thread->destroyed);
     if (thread->stack != NULL) {
         thread->stack->thread = NULL;
     }
     thread->stack = stack;
     thread->pool = stack != NULL ? stack->pool : NULL;
     thread->mark = stack != NULL ? stack->mark : (uint16_t)AUTOPOOL_MARK_UNCOUNTED;
-    thread->alive = 0;
-    thread->unclaimed = 0;
+    thread->allocated = thread->claimed = thread->destroyed = 0;
     if (stack != NULL) {
         stack->thread = thread;
         stack->backend->claim(stack->pool);

@@ -43,7 +43,7 @@ uint16_t autopool_ref_tally_open(void) {
     return mark;
 }
 
-void autopool_ref_add_alive(uint16_t mark, size_t change) {
+void autopool_ref_tally_add(uint16_t mark, size_t change) {
     if (mark == AUTOPOOL_MARK_UNCOUNTED) {
         return;
     }
@@ -69,4 +69,20 @@ size_t autopool_ref_tally_close(uint16_t mark) {
     free_if_unused(&process->refs, mark);
     process->module->unlock();
     return alive;
+}
+
+AUTOPOOL_SLOW_PATH uint16_t autopool_ref_count_birth_slowly(const autopool_ref_backend *linked) {
+    autopool_ref_thread *const thread = autopool_ref_this_thread(linked);
+    return thread != NULL && thread->claimed != thread->allocated ? autopool_ref_claim(thread)
+                                                                  : (uint16_t)AUTOPOOL_MARK_UNCOUNTED;
+}
+
+AUTOPOOL_SLOW_PATH void autopool_ref_count_death_slowly(uint16_t mark) {
+    autopool_ref_thread *const thread =
+        mark != AUTOPOOL_MARK_UNCOUNTED ? autopool_ref_this_thread(NULL) : NULL;
+    if (thread != NULL && thread->mark == mark) {
+        thread->destroyed += 1;
+    } else {
+        autopool_ref_tally_add(mark, (size_t)-1);
+    }
 }

@@ -7,6 +7,8 @@
 
 /* Returns an unused mark; AUTOPOOL_MARK_UNCOUNTED if there is none, or no memory. */
 uint16_t autopool_ref_tally_open(void);
+/* `change` may be negative, as an unsigned number. */
+void autopool_ref_tally_add(uint16_t mark, size_t change);
 /* Returns how many Refs with the mark are alive. */
 size_t autopool_ref_tally_close(uint16_t mark);
 

@@ -50,12 +50,14 @@ typedef struct autopool_ref_backend {
 
 typedef struct autopool_ref_thread {
     autopool *pool; /* of `stack`, or NULL */
-    uint16_t mark;  /* for the Refs that it makes */
-    /* A constructor cannot see whether its object came from `new`. So it takes one of these: allocations that
-     * no constructor has taken yet. */
-    uint32_t unclaimed;
+    uint16_t mark;  /* for the Refs that it makes; 0 only in autopool_unknown_ref_thread */
     uint32_t destructor_depth;
-    size_t alive; /* Refs with `mark`: those made, less those destroyed, since the stack was entered */
+
+    /* Since the stack was entered. A constructor cannot see whether its object came from `new`, so it claims
+     * an allocation if there is one left, and only then gives the Ref the mark. */
+    size_t allocated;
+    size_t claimed;
+    size_t destroyed;
 
     autopool_ref_stack *stack;
     autopool_ref_stack *default_stack; /* opened on first use; it serves while no other is entered */
@@ -66,7 +68,8 @@ typedef struct autopool_ref_thread {
     size_t waiting_capacity;
 } autopool_ref_thread;
 
-/* NULL before first use, and always in a module that is not the first. */
+/* The calling thread; or, in a later module and before first use, one that takes no fast path. */
+extern const autopool_ref_thread autopool_unknown_ref_thread;
 extern AUTOPOOL_FAST_THREAD_LOCAL autopool_ref_thread *autopool_ref_thread_cache;
 #define autopool_known_ref_thread AUTOPOOL_OF_THIS_THREAD(autopool_ref_thread_cache)
 
@@ -74,8 +77,8 @@ extern AUTOPOOL_FAST_THREAD_LOCAL autopool_ref_thread *autopool_ref_thread_cache
 autopool_ref_thread *autopool_ref_find_thread(const autopool_ref_backend *backend);
 /* The calling thread's pool, which is opened if there is none. NULL when out of memory. */
 autopool *autopool_ref_need_pool(autopool_ref_binder bind);
-/* Adds to the count of the stack with that mark. The caller does not hold the process's lock. */
-void autopool_ref_add_alive(uint16_t mark, size_t change);
+uint16_t autopool_ref_count_birth_slowly(const autopool_ref_backend *linked);
+void autopool_ref_count_death_slowly(uint16_t mark);
 /* Destroys a Ref whose count has reached 0, under the depth guard. */
 void autopool_ref_destroy(void *ref, autopool_ref_destroyer destroy);
 void autopool_ref_print_entry(FILE *out, const void *ref);
@@ -87,26 +90,33 @@ void autopool_ref_unlock(void);
 const autopool_ref_calls *autopool_ref_shared_calls(void);
 struct checked_refs **autopool_ref_checked_state(void);
 
-static inline autopool_ref_thread *autopool_ref_this_thread(const autopool_ref_backend *linked) {
-    autopool_ref_thread *const known = autopool_known_ref_thread;
-    return AUTOPOOL_LIKELY(known != NULL) ? known : autopool_ref_find_thread(linked);
+static inline bool autopool_ref_thread_is_known(const autopool_ref_thread *thread) {
+    return AUTOPOOL_LIKELY(thread->mark != 0);
 }
 
-/* Returns the mark for a new Ref. */
-static inline uint16_t autopool_ref_count_birth(autopool_ref_thread *thread) {
-    if (AUTOPOOL_UNLIKELY(thread == NULL || thread->unclaimed == 0)) {
-        return AUTOPOOL_MARK_UNCOUNTED;
-    }
-    thread->unclaimed -= 1;
-    thread->alive += 1;
+static inline autopool_ref_thread *autopool_ref_this_thread(const autopool_ref_backend *linked) {
+    autopool_ref_thread *const known = autopool_known_ref_thread;
+    return autopool_ref_thread_is_known(known) ? known : autopool_ref_find_thread(linked);
+}
+
+static inline uint16_t autopool_ref_claim(autopool_ref_thread *thread) {
+    thread->claimed += 1;
     return thread->mark;
 }
 
-static inline void autopool_ref_count_death(autopool_ref_thread *thread, uint16_t mark) {
-    if (AUTOPOOL_LIKELY(thread != NULL && mark == thread->mark)) {
-        thread->alive -= 1;
-    } else if (mark != AUTOPOOL_MARK_UNCOUNTED) {
-        autopool_ref_add_alive(mark, (size_t)-1);
+/* Returns the mark for a new Ref. */
+static inline uint16_t autopool_ref_count_birth(const autopool_ref_backend *linked) {
+    autopool_ref_thread *const known = autopool_known_ref_thread;
+    return AUTOPOOL_LIKELY(known->claimed != known->allocated) ? autopool_ref_claim(known)
+                                                               : autopool_ref_count_birth_slowly(linked);
+}
+
+static inline void autopool_ref_count_death(uint16_t mark) {
+    autopool_ref_thread *const known = autopool_known_ref_thread;
+    if (AUTOPOOL_LIKELY(mark == known->mark)) {
+        known->destroyed += 1;
+    } else {
+        autopool_ref_count_death_slowly(mark);
     }
 }
 

@@ -121,28 +121,42 @@ static inline void autopool_core_destroy_ref(const autopool *pool, void *object)
     }
 }
 
-static inline void autopool_core_finish(autopool *pool, void *object) {
-    if (autopool_core_finalize(pool, object, autopool_header_of(object)->type)) {
+/* For an object that is known to be no Ref. */
+static inline void autopool_core_release_object(autopool *pool, void *object) {
+    if (autopool_core_drop(object) && autopool_core_finalize(pool, object, autopool_core_class(object))) {
         autopool_core_free(pool, object);
     }
 }
 
-/* For an object that is known to be no Ref. */
-static inline void autopool_core_release_object(autopool *pool, void *object) {
-    if (autopool_core_drop(object)) {
-        autopool_core_finish(pool, object);
+AUTOPOOL_SLOW_PATH static void autopool_core_release_guarded(autopool *pool, void *object) {
+    if (!autopool_is_ref(object)) {
+        autopool_core_release_object(pool, object);
+    } else if (autopool_core_drop(object)) {
+        autopool_ref_destroy(autopool_ref_of_object(object), pool->destroy_ref);
     }
 }
 
-/* For a pool's entry, which may be a Ref. */
+/* For a pool's entry. The drain has tested the depth and raised it, once for all of its entries. */
 static inline void autopool_core_release(autopool *pool, void *object) {
-    if (!autopool_core_drop(object)) {
-        return;
-    }
-    if (AUTOPOOL_UNLIKELY(autopool_is_ref(object))) {
-        autopool_core_destroy_ref(pool, object);
+    uint32_t *const count = autopool_count_of(object);
+    const uint16_t units = *autopool_units_of(object);
+    if (*count != 1) {
+        *count -= 1;
+    } else if (AUTOPOOL_LIKELY(units < pool->unguarded_units)) {
+        const autopool_class *const type = autopool_core_class(object);
+        if (backend.dying != NULL) {
+            backend.dying(pool, object);
+        }
+        if (type->finalize != NULL) {
+            type->finalize(pool, object);
+        }
+        autopool_core_free(pool, object);
+    } else if (AUTOPOOL_LIKELY(pool->running_drains == 1 && autopool_is_ref(object))) {
+        /* The outermost drain is no part of a chain of destructors. */
+        *count = 0;
+        pool->destroy_ref(autopool_ref_of_object(object));
     } else {
-        autopool_core_finish(pool, object);
+        autopool_core_release_guarded(pool, object);
     }
 }
 

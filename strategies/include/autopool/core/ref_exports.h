@@ -35,32 +35,40 @@ const autopool_ref_backend *autopool_ref_linked_backend(void) {
     return &autopool_backend_for_refs;
 }
 
-AUTOPOOL_FAST_PATH void *autopool_ref_try_allocate(size_t size) {
-    autopool_ref_thread *const thread = autopool_ref_this_thread(&autopool_backend_for_refs);
-    if (AUTOPOOL_UNLIKELY(thread == NULL)) {
-        return NULL;
-    }
-    thread->unclaimed += 1;
+static inline void *autopool_allocate_ref(autopool_ref_thread *thread, size_t size) {
+    thread->allocated += 1;
     return backend.try_allocate_ref != NULL ? backend.try_allocate_ref(thread->pool, size) : NULL;
 }
 
+AUTOPOOL_SLOW_PATH static void *autopool_allocate_ref_slowly(size_t size) {
+    autopool_ref_thread *const thread = autopool_ref_find_thread(&autopool_backend_for_refs);
+    return thread != NULL ? autopool_allocate_ref(thread, size) : NULL;
+}
+
+AUTOPOOL_FAST_PATH void *autopool_ref_try_allocate(size_t size) {
+    autopool_ref_thread *const known = autopool_known_ref_thread;
+    return autopool_ref_thread_is_known(known) ? autopool_allocate_ref(known, size)
+                                               : autopool_allocate_ref_slowly(size);
+}
+
 AUTOPOOL_FAST_PATH bool autopool_ref_try_free(void *memory, size_t size) {
-    const autopool_ref_thread *const thread = autopool_known_ref_thread;
     return backend.try_free_ref != NULL &&
-           backend.try_free_ref(thread != NULL ? thread->pool : NULL, memory, size);
+           backend.try_free_ref(autopool_known_ref_thread->pool, memory, size);
 }
 
 AUTOPOOL_FAST_PATH uint16_t autopool_ref_construct(void *ref) {
     (void)ref;
-    return autopool_ref_count_birth(autopool_ref_this_thread(&autopool_backend_for_refs));
+    return autopool_ref_count_birth(&autopool_backend_for_refs);
 }
 
 AUTOPOOL_FAST_PATH void autopool_ref_destruct(void *ref) {
-    autopool_ref_thread *const thread = autopool_ref_this_thread(&autopool_backend_for_refs);
-    if (backend.dying != NULL && backend.link_bytes == 0 && thread != NULL && thread->pool != NULL) {
-        backend.dying(thread->pool, autopool_object_of_ref(ref));
+    if (backend.dying != NULL && backend.link_bytes == 0) {
+        const autopool_ref_thread *const thread = autopool_ref_this_thread(&autopool_backend_for_refs);
+        if (thread != NULL && thread->pool != NULL) {
+            backend.dying(thread->pool, autopool_object_of_ref(ref));
+        }
     }
-    autopool_ref_count_death(thread, autopool_ref_mark(ref));
+    autopool_ref_count_death(autopool_ref_mark(ref));
 }
 
 AUTOPOOL_FAST_PATH uint32_t autopool_ref_get_count(const void *ref) {
@@ -86,10 +94,9 @@ AUTOPOOL_SLOW_PATH static bool autopool_autorelease_ref_slowly(void *ref, autopo
 }
 
 AUTOPOOL_FAST_PATH bool autopool_ref_autorelease(void *ref, autopool_ref_binder bind) {
-    const autopool_ref_thread *const thread = autopool_known_ref_thread;
-    return AUTOPOOL_LIKELY(thread != NULL && thread->pool != NULL)
-               ? autopool_core_add_as_ref(thread->pool, autopool_object_of_ref(ref))
-               : autopool_autorelease_ref_slowly(ref, bind);
+    autopool *const pool = autopool_known_ref_thread->pool;
+    return AUTOPOOL_LIKELY(pool != NULL) ? autopool_core_add_as_ref(pool, autopool_object_of_ref(ref))
+                                         : autopool_autorelease_ref_slowly(ref, bind);
 }
 
 #endif

@@ -51,14 +51,19 @@ static inline bool autopool_core_push(autopool *pool, const char *name) {
 
 AUTOPOOL_SLOW_PATH AUTOPOOL_FLATTEN static void autopool_drain_level(autopool *pool, autopool_level *level,
                                                                      bool until_empty) {
+    const uint32_t depth = pool->finalizer_depth;
+    const uint16_t outer_units = pool->unguarded_units;
+    pool->unguarded_units = autopool_core_is_deep(pool) ? 0 : AUTOPOOL_UNITS_LIMIT;
+    pool->finalizer_depth = autopool_core_is_deep(pool) ? depth : depth + 1;
     level->draining = true;
     pool->running_drains += 1;
     while (backend.drain(pool, level) && until_empty) {
     }
     pool->running_drains -= 1;
     level->draining = false;
-    if (backend.drained != NULL && pool->finalizer_depth == 0 && pool->running_drains == 0 &&
-        level == pool->top) {
+    pool->finalizer_depth = depth;
+    pool->unguarded_units = outer_units;
+    if (backend.drained != NULL && depth == 0 && level == pool->top) {
         backend.drained(pool, !until_empty || level->parent == NULL);
     }
 }

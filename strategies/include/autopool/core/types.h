@@ -44,6 +44,9 @@ struct autopool {
     uint64_t malloc_tally;
     uint32_t finalizer_depth;
     uint32_t running_drains;
+    /* A drain finalizes an entry with fewer `units` than this without the depth guard. It is 0 for a drain at
+     * the guard's depth, and else above every C object's. So one test finds both that case and a C++ Ref. */
+    uint16_t unguarded_units;
     autopool_header *queue;
     size_t bytes_held;              /* besides those in the tally */
     void (*destroy_ref)(void *ref); /* in a pool that C++ code opened */
