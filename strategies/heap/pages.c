@@ -5,7 +5,7 @@
 enum {
     /* Filling the gaps between survivors breaks the order of objects. So a page waits until it is this empty,
      */
-    PATIENT_GRADE = 6,
+    PATIENT_GRADE = 7,
     /* unless the room in the waiting pages is more than one part in so many of all pages, and a few pages
        more. */
     UNUSED_ONE_IN = 7,
@@ -110,11 +110,12 @@ static bool refill(autopool_cursor *cursor) {
     if (take_word(cursor, cursor->word + (freed_again == 0 || count_bits(freed_again) < REUSED_WORD_SLOTS))) {
         return true;
     }
-    if (page->used * AUTOPOOL_GRADES <= page->slots * (AUTOPOOL_GRADES - PATIENT_GRADE)) {
-        return take_word(cursor, 0);
-    }
     const uint32_t slots = page->slots;
     const uint32_t capacity = capacity_of(cursor);
+    const int32_t enough_grade = slots == capacity ? PATIENT_GRADE : AUTOPOOL_GRADES / 2;
+    if (page->used * AUTOPOOL_GRADES <= page->slots * (AUTOPOOL_GRADES - enough_grade)) {
+        return take_word(cursor, 0);
+    }
     if (slots == capacity) {
         return false;
     }
