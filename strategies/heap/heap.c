@@ -68,25 +68,23 @@ AUTOPOOL_SLOW_PATH static bool review(autopool_page *page) {
     return true;
 }
 
-/* For memory in the pages. False unless the page is the thread's. */
-static inline bool is_own(const autopool_thread *thread, const void *memory) {
-    return AUTOPOOL_LIKELY((const void *)AUTOPOOL_LOAD(autopool_page_of(memory)->owner) == thread);
-}
-
-static inline bool free_own(void *memory) {
-    return !autopool_page_free(autopool_page_of(memory), memory) || review(autopool_page_of(memory));
+static inline bool free_own(autopool_page *page, const void *memory) {
+    return !autopool_page_free(page, memory) || review(page);
 }
 
 AUTOPOOL_SLOW_PATH static bool free_slowly(void *memory, size_t size) {
-    autopool_process *const process = autopool_this_process();
+    autopool_thread *const known = autopool_known_thread;
+    autopool_process *const process = known->process != NULL ? known->process : autopool_this_process();
     if (!autopool_process_has_region(process, memory)) {
         return false;
     }
-    if (is_own(process->module->thread_value(), memory)) {
-        return free_own(memory);
+    autopool_page *const page = autopool_page_of(memory);
+    if (AUTOPOOL_LOAD(page->owner) != (known->process != NULL ? known : process->module->thread_value())) {
+        autopool_process_free_remote(process, memory, size);
+        return true;
     }
-    autopool_process_free_remote(process, memory, size);
-    return true;
+    autopool_make_known(page);
+    return free_own(page, memory);
 }
 
 static inline bool fits_in_page(size_t size) {
@@ -111,9 +109,10 @@ AUTOPOOL_FAST_PATH void *autopool_heap_try_allocate_as_arena(size_t size) {
 }
 
 AUTOPOOL_FAST_PATH bool autopool_heap_try_free(void *memory, size_t size) {
-    return AUTOPOOL_LIKELY(autopool_process_has_region(&autopool_own_process, memory)) &&
-                   is_own(autopool_known_thread, memory)
-               ? free_own(memory)
+    const autopool_known_page *const known =
+        autopool_place_among_known(&autopool_known_thread->pages, memory);
+    return AUTOPOOL_LIKELY(known->last_address == autopool_last_in_block(memory))
+               ? free_own(known->page, memory)
                : free_slowly(memory, size);
 }
 

@@ -46,15 +46,23 @@ static void leave_grade(const autopool_page *page) {
     page->owner->grade_sum -= page->grade;
 }
 
-static void count_page(const autopool_page *page, int32_t change) {
-    bin_of(page)->page_count += (uint32_t)change;
-    page->owner->page_count += (size_t)change;
+static void join_owner(autopool_page *page, autopool_pages *owner) {
+    AUTOPOOL_STORE(page->owner, owner);
+    bin_of(page)->page_count += 1;
+    owner->page_count += 1;
+    autopool_make_known(page);
+}
+
+static void leave_owner(const autopool_page *page) {
+    bin_of(page)->page_count -= 1;
+    page->owner->page_count -= 1;
+    autopool_place_among_known(page->owner, autopool_page_start(page))->last_address = 0;
 }
 
 /* For a page that is in no grade. True if it is empty. */
 static bool grade_page(autopool_page *page) {
     if (page->used == 0) {
-        count_page(page, -1);
+        leave_owner(page);
         return true;
     }
     const int32_t slots = page->slots;
@@ -177,11 +185,10 @@ static autopool_cursor *add_page(autopool_pages *pages, autopool_store *store, s
         return NULL;
     }
     autopool_page *const page = autopool_page_of(start);
-    page->owner = pages;
     page->bin = (uint8_t)bin;
     page->used = page->remotely_freed = 0;
     page->slots = 0;
-    count_page(page, 1);
+    join_owner(page, pages);
     return put_cursor_on(page, bin);
 }
 
@@ -221,9 +228,8 @@ static autopool_cursor *reuse_page(autopool_page *page, size_t bin) {
 
 static void move_page(autopool_page *page, autopool_pages *to) {
     leave_grade(page);
-    count_page(page, -1);
-    AUTOPOOL_STORE(page->owner, to);
-    count_page(page, 1);
+    leave_owner(page);
+    join_owner(page, to);
     enter_grade(page);
 }
 

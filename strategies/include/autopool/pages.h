@@ -23,7 +23,8 @@ enum {
     AUTOPOOL_BINS,
 
     /* A bin sorts its pages into grades, by how many eighths of their slots are free. */
-    AUTOPOOL_GRADES = 8
+    AUTOPOOL_GRADES = 8,
+    AUTOPOOL_KNOWN_PAGES = 1024
 };
 
 /* Stands in the head of the page's region. What a free needs comes first. */
@@ -73,6 +74,12 @@ typedef struct autopool_bin {
     bool had_frees;
 } autopool_bin;
 
+/* Lets one comparison tell that an address is in a page of one's own. */
+typedef struct autopool_known_page {
+    uintptr_t last_address;
+    autopool_page *page;
+} autopool_known_page;
+
 /* Zeroed, it is empty. */
 typedef struct autopool_pages {
     autopool_cursor cursors[AUTOPOOL_BINS];
@@ -80,6 +87,7 @@ typedef struct autopool_pages {
     size_t page_count;
     size_t grade_sum;
     autopool_bin bins[AUTOPOOL_BINS];
+    autopool_known_page known[AUTOPOOL_KNOWN_PAGES]; /* by address; a page may be pushed out by another */
 } autopool_pages;
 
 static inline autopool_region_head *autopool_head_of(const void *address) {
@@ -96,6 +104,21 @@ static inline size_t autopool_page_number(const autopool_page *page) {
 
 static inline char *autopool_page_start(const autopool_page *page) {
     return autopool_region_start(page) + autopool_page_number(page) * AUTOPOOL_BLOCK_BYTES;
+}
+
+static inline autopool_known_page *autopool_place_among_known(autopool_pages *pages, const void *address) {
+    return &pages->known[(uintptr_t)address / AUTOPOOL_BLOCK_BYTES % AUTOPOOL_KNOWN_PAGES];
+}
+
+static inline uintptr_t autopool_last_in_block(const void *address) {
+    return (uintptr_t)address | (AUTOPOOL_BLOCK_BYTES - 1);
+}
+
+/* Only for the page's owner. */
+static inline void autopool_make_known(autopool_page *page) {
+    const char *const start = autopool_page_start(page);
+    *autopool_place_among_known(page->owner, start) =
+        (autopool_known_page){autopool_last_in_block(start), page};
 }
 
 static inline size_t autopool_round_to_units(size_t size) {
