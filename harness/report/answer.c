@@ -139,7 +139,9 @@ static label show_wide_interval(const advice *given) {
                                : is_of_memory ? ""
                                               : " a frame",
                                show_place(run, doubtful).text);
-    if (given->doubt == DOUBT_NEAR_THRESHOLD) {
+    if (given->doubt == DOUBT_NOISE && doubtful.saving.low > 0) {
+        label_append(&shown, ", and among so many setups that may still be chance");
+    } else if (given->doubt == DOUBT_NEAR_THRESHOLD) {
         label_append(&shown, ", and a change is worth making from %s",
                      show_value(given->least_saving, metrics[given->metric].unit).text);
     }
@@ -182,8 +184,9 @@ static label show_certainty(const advice *given) {
                             "a gain worth having.",
                             rounds);
     }
-    return label_format("This advice is sure: over %zu rounds, the 95%% interval of the saving is %s.",
-                        rounds, show_intervals(given).text);
+    return label_format(
+        "This advice is sure for what was measured: over %zu rounds, the 95%% interval of the saving is %s.",
+        rounds, show_intervals(given).text);
 }
 
 void describe_answer(document *doc, const advice *given) {

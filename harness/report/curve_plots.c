@@ -87,9 +87,11 @@ static void add_ticks(panel *made, const key_axis *axis) {
     }
 }
 
+/* Today's setup is the first. After it each backend gets one line, as its allocators' lines lie on each
+ * other. */
 static void add_setup(setup_list *list, setup which) {
     for (size_t index = 0; index < list->count; ++index) {
-        if (setup_equals(list->items[index], which)) {
+        if (index == 0 ? setup_equals(list->items[0], which) : list->items[index].backend == which.backend) {
             return;
         }
     }

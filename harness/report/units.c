@@ -13,8 +13,8 @@ static const unit_scale scales[] = {
     {UNIT_BYTES, 1024, "KB"},
     {UNIT_BYTES, MEGABYTE, "MB"},
     {UNIT_RATE, 1, "/s"},
-    {UNIT_RATE, 1e3, "k/s"},
-    {UNIT_RATE, 1e6, "M/s"},
+    {UNIT_RATE, 1e3, "thousand/s"},
+    {UNIT_RATE, 1e6, "million/s"},
     {UNIT_COUNT, 1, ""},
     {UNIT_RATIO, 1, "x"},
     {UNIT_CHANGE, 1, "%"},
@@ -64,7 +64,7 @@ static phrase with_unit(double value, notation as) {
     phrase shown = {"-"};
     const bool is_word = as.by.of != UNIT_COUNT && as.by.of != UNIT_RATIO && as.by.of != UNIT_CHANGE;
     if (!isnan(value)) {
-        snprintf(shown.text, sizeof shown.text, "%.24s%s%.8s", digits(value, as).text, is_word ? " " : "",
+        snprintf(shown.text, sizeof shown.text, "%.24s%s%.12s", digits(value, as).text, is_word ? " " : "",
                  as.by.name);
     }
     return shown;

@@ -35,7 +35,7 @@ do for [as_png = 0:1] {
     height = grid_top + ((panels + grid_columns - 1) / grid_columns) * (cell_height + gap / 2)
     if (as_png) {
         set terminal pngcairo size width * zoom, height * zoom font 'sans-serif,12' fontscale 0.75 * zoom \
-            linewidth zoom pointscale zoom noenhanced background 'white'
+            linewidth zoom pointscale 1.3 * zoom noenhanced background 'white'
     } else {
         eval svg_terminal
     }

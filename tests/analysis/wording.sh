@@ -23,7 +23,7 @@ simulate spike 1 6 2 0 0 0 spike_ns=20e6 lightness=0.95 load_points=5
 exits 0 poolbench report spike
 answer_is '^Take paged on mimalloc: replace your base class .*, and link mimalloc in place of glibc\.$' \
     'of object time in a usual frame .* 10\.1 ms in the slowest frame \(from 20\.1 ms to 10\.0 ms, in w0\)\.$' \
-    '^This advice is sure: over 6 rounds, the 95% interval'
+    '^This advice is sure for what was measured: over 6 rounds, the 95% interval'
 has out 'The reason to change is the slowest frame.' '167 µs (1% of the 16.7 ms budget)' \
     'in w0: 1 of 200 today, and 0 of 200 with paged on mimalloc' 'does not yet save 1% of your 16.7 ms budget'
 has spike/summary.csv 'w0,,vector,glibc,frames_over_budget,1,' 'w0,,paged,mimalloc,frames_over_budget,0,'
