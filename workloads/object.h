@@ -72,7 +72,7 @@ static inline visit_chain visit_chain_start(void) {
 /* Leaves every byte of the object as it was. */
 static inline void object_visit(visit_chain *chain, void *object, visit_pattern pattern) {
     typedef uint64_t __attribute__((may_alias)) any_word;
-    char *at = object;
+    char *at = (char *)object;
     uint64_t seen = 0;
     for (uint32_t i = 0; i < pattern.words; ++i, at += pattern.stride) {
         volatile any_word *const word = (any_word *)(void *)(at + chain->link);

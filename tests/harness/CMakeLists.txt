@@ -33,15 +33,3 @@ foreach(name disturbed elsewhere failures names program program-failures refusal
 endforeach()
 set_tests_properties(sweep_ssh PROPERTIES SKIP_RETURN_CODE 77)
 script_test(reference_run reference.sh)
-
-# For scripts/check-overhead.
-function(plain_loop name backend)
-    add_executable(plain_${name} plain_loop.c ${PROJECT_SOURCE_DIR}/harness/worker/surroundings.c)
-    target_link_libraries(plain_${name} PRIVATE poolbench_support timed_${backend})
-    target_compile_definitions(plain_${name} PRIVATE ${ARGN})
-    poolbench_optimise(plain_${name})
-endfunction()
-plain_loop(vector_keep vector_keep)
-plain_loop(slab slab)
-plain_loop(bare vector BARE COUNTED=0)
-plain_loop(counted vector BARE COUNTED=1)

@@ -10,4 +10,8 @@ fuzz_target(workload fuzz.c checked_player)
 unit_test(workload_schedule test_schedule.c poolbench_workloads)
 unit_test(worker_figures test_figures.c poolbench_support)
 target_sources(test_worker_figures PRIVATE ${PROJECT_SOURCE_DIR}/harness/worker/memory.c)
+# A checked build never has link-time optimisation.
+poolbench_add_worker(not_inlined autopool::vector_checked ${CMAKE_CURRENT_BINARY_DIR})
 script_test(worker worker.sh ${POOLBENCH_SANITIZE})
+
+add_subdirectory(cpp)

@@ -28,6 +28,8 @@ counted_frames() {
 
 exits 0 "$BUILD_DIR/workers/slab" --describe
 has out '"link_time_optimised":true' "\"allocator_version\":\"$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)\""
+exits 0 "$BUILD_DIR/tests/workloads/not_inlined" --describe
+has out '"link_time_optimised":false'
 
 # A spike in the warm-up is reported, even in the very first frame. No machine makes so many objects in 0.1 ms.
 printf '%s\n' '[workload]' 'creates_per_frame = 10' 'burst_every = once' 'burst_creates = 400k' \

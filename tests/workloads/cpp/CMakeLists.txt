@@ -1,0 +1,41 @@
+# Each backend as a C++ engine would use it, for scripts/check-overhead. The target cpp_programs makes two things:
+#   build/tests/cpp-workers/BACKEND  a worker whose players run on C++ objects; name the folder in POOLBENCH_WORKERS
+#   build/tests/cpp-plain/BACKEND    a plain C++ program without the players
+set(own_pool_vector OWN_POOL)
+set(own_pool_vector_keep OWN_POOL KEEPS_CAPACITY)
+set(own_pool_vector_heap OWN_POOL USES_HEAP)
+
+# An object of objects.cpp has a pointer to its class too, and that comes out of the stated size.
+add_library(cpp_calls INTERFACE)
+target_compile_definitions(cpp_calls INTERFACE OBJECT_HEADER_BYTES=24)
+target_compile_options(cpp_calls INTERFACE
+                       "$<$<COMPILE_LANGUAGE:C>:-include${CMAKE_CURRENT_SOURCE_DIR}/renamed_calls.h>")
+
+# These take the place of their copies in the libraries.
+add_library(cpp_untimed OBJECT ${PROJECT_SOURCE_DIR}/harness/worker/measure.c
+                               ${PROJECT_SOURCE_DIR}/workloads/trace/survivors.c)
+target_link_libraries(cpp_untimed PUBLIC cpp_calls poolbench::worker)
+
+add_custom_target(cpp_programs)
+foreach(backend ${backends})
+    poolbench_add_worker(cpp_${backend} timed_${backend} ${PROJECT_BINARY_DIR}/tests/cpp-workers)
+    target_sources(worker_cpp_${backend} PRIVATE objects.cpp)
+    target_link_libraries(worker_cpp_${backend} PRIVATE cpp_untimed)
+
+    add_executable(plain_cpp_${backend} plain.cpp ${PROJECT_SOURCE_DIR}/harness/worker/surroundings.c)
+    target_link_libraries(plain_cpp_${backend} PRIVATE poolbench_support timed_${backend})
+    set_target_properties(plain_cpp_${backend} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/cpp-plain)
+    poolbench_optimise(plain_cpp_${backend})
+
+    foreach(target worker_cpp_${backend} plain_cpp_${backend})
+        target_compile_definitions(${target} PRIVATE ${own_pool_${backend}})
+        set_target_properties(${target} PROPERTIES OUTPUT_NAME ${backend})
+        # The test below needs one of each kind. The rest would only make every build slower.
+        if(NOT backend MATCHES "^(vector_heap|slab)$")
+            set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+        endif()
+        add_dependencies(cpp_programs ${target})
+    endforeach()
+endforeach()
+
+script_test(cpp_workers same-work.sh)

@@ -1,0 +1,106 @@
+// The Ref and the pools of a C++ engine, in the way that it would adopt one backend.
+// With OWN_POOL they are the engine's own, as in cocos2d-x 3.x; KEEPS_CAPACITY and USES_HEAP are the two
+// small patches to that. Without OWN_POOL they are those of autopool_ref.hpp, on the backend that is linked
+// in.
+#ifndef TESTS_WORKLOADS_CPP_ENGINE_HPP
+#define TESTS_WORKLOADS_CPP_ENGINE_HPP
+
+#include <autopool_heap.hpp>
+#include <autopool_ref.hpp>
+
+#include <cstddef>
+#include <vector>
+
+namespace engine {
+
+#ifdef OWN_POOL
+
+class Ref {
+public:
+#ifdef USES_HEAP
+    AUTOPOOL_HEAP_OPERATORS;
+#else
+    static void *operator new(std::size_t bytes) {
+        return ::operator new(bytes);
+    }
+    static void operator delete(void *memory, std::size_t) noexcept {
+        ::operator delete(memory);
+    }
+#endif
+
+    virtual ~Ref() = default;
+    void retain() {
+        count_ += 1;
+    }
+    void release() {
+        if (--count_ == 0) {
+            delete this;
+        }
+    }
+    inline void autorelease();
+
+private:
+    unsigned count_ = 1;
+};
+
+class AutoreleasePool {
+public:
+    AutoreleasePool() : below_(top) {
+        objects_.reserve(RESERVED_ENTRIES);
+        top = this;
+    }
+    AutoreleasePool(const AutoreleasePool &) = delete;
+    AutoreleasePool &operator=(const AutoreleasePool &) = delete;
+    ~AutoreleasePool() {
+        while (!objects_.empty()) {
+            clear();
+        }
+        top = below_;
+    }
+
+    void add(Ref *object) { objects_.push_back(object); }
+    void clear() {
+        std::vector<Ref *> batch;
+        batch.swap(objects_);
+        for (Ref *const object : batch) {
+            object->release();
+        }
+#ifdef KEEPS_CAPACITY
+        if (objects_.empty()) {
+            batch.clear();
+            batch.swap(objects_);
+        }
+#endif
+    }
+
+    static inline AutoreleasePool *top = nullptr;
+
+private:
+    enum { RESERVED_ENTRIES = 150 };
+    AutoreleasePool *below_;
+    std::vector<Ref *> objects_;
+};
+
+inline void Ref::autorelease() {
+    AutoreleasePool::top->add(this);
+}
+
+class PoolStack {
+public:
+    static void drain() { AutoreleasePool::top->clear(); }
+
+private:
+    AutoreleasePool root_;
+};
+
+#else
+
+using autopool_ref::AutoreleasePool;
+using autopool_ref::PoolStack;
+using autopool_ref::Ref;
+
+#endif
+
+} // namespace engine
+
+#endif

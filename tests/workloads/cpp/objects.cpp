@@ -1,0 +1,102 @@
+// The calls that the players make, on real C++ objects: each is a Ref with a virtual destructor, made by new.
+#include "tests/workloads/cpp/engine.hpp"
+#include "workloads/object.h"
+
+#include <deque>
+#include <optional>
+
+namespace {
+
+// The player's bytes follow it. The two together have the size that the workload states.
+class Object final : public engine::Ref {
+public:
+    explicit Object(const autopool_class *type) : type_(type) {}
+    ~Object() override {
+        if (type_->finalize != nullptr) {
+            type_->finalize(nullptr, this + 1);
+        }
+        dying_bytes = sizeof(Object) + type_->size;
+    }
+
+    static void *operator new(std::size_t bytes, const autopool_class *type) {
+        return Ref::operator new(bytes + type->size);
+    }
+    static void operator delete(void *memory) noexcept { Ref::operator delete(memory, dying_bytes); }
+
+private:
+    static inline std::size_t dying_bytes = 0;
+    const autopool_class *type_;
+};
+static_assert(sizeof(Object) == OBJECT_HEADER_BYTES, "the players ask for the rest");
+
+Object *object_of(void *body) {
+    return static_cast<Object *>(body) - 1;
+}
+
+std::optional<engine::PoolStack> stack;
+
+std::deque<engine::AutoreleasePool> &nested_pools() {
+    static std::deque<engine::AutoreleasePool> pools;
+    return pools;
+}
+
+} // namespace
+
+// Their prototypes are those of autopool.h, under the names of renamed_calls.h.
+extern "C" {
+
+autopool *cpp_open() {
+    return reinterpret_cast<autopool *>(&stack.emplace());
+}
+
+// An engine does not count its objects. One that stays alive shows in the checksum.
+std::size_t cpp_close(autopool *) {
+    while (!nested_pools().empty()) {
+        nested_pools().pop_back();
+    }
+    stack.reset();
+    return 0;
+}
+
+void *cpp_new(autopool *, const autopool_class *type) {
+    return new (type) Object(type) + 1;
+}
+
+void *cpp_autorelease(autopool *, void *body) {
+    object_of(body)->autorelease();
+    return body;
+}
+
+void *cpp_create(autopool *pool, const autopool_class *type) {
+    return cpp_autorelease(pool, cpp_new(pool, type));
+}
+
+void cpp_retain(autopool *, void *body) {
+    object_of(body)->retain();
+}
+
+void cpp_release(autopool *, void *body) {
+    object_of(body)->release();
+}
+
+bool cpp_push(autopool *, const char *) {
+    nested_pools().emplace_back();
+    return true;
+}
+
+void cpp_drain(autopool *) {
+    engine::PoolStack::drain();
+}
+
+void cpp_pop(autopool *pool) {
+    if (nested_pools().empty()) {
+        cpp_drain(pool);
+    } else {
+        nested_pools().pop_back();
+    }
+}
+
+std::size_t cpp_bytes_held(const autopool *) {
+    return 0;
+}
+}

@@ -1,0 +1,245 @@
+// plain WORKLOAD WARMUP FRAMES: three of the built-in workloads, as a C++ programmer would write them out. It
+// shares no code with the players but the visit of one object. It prints the mean nanoseconds of a frame.
+#include "tests/workloads/cpp/engine.hpp"
+#include "workloads/object.h"
+#include "workloads/support/clock.h"
+#include "workloads/support/random.h"
+
+extern "C" {
+#include "harness/worker/surroundings.h"
+}
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <string_view>
+
+namespace {
+
+std::uint64_t checksum;
+random_source dice = {1};
+
+// Keeps the compiler from dropping an allocation or a store that nothing reads.
+void use(const void *memory) {
+    __asm__ volatile("" : : "r"(memory) : "memory");
+}
+
+using Buffer = std::unique_ptr<char[]>;
+
+Buffer buffer(std::size_t bytes) {
+    Buffer made = std::make_unique<char[]>(bytes);
+    use(made.get());
+    return made;
+}
+
+template <class Made> Made *create() {
+    Made *const made = new Made;
+    made->autorelease();
+    return made;
+}
+
+// A reference that its owner retains.
+template <class Held> class Retained {
+public:
+    Retained() : held_(create<Held>()) { held_->retain(); }
+    Retained(const Retained &) = delete;
+    Retained &operator=(const Retained &) = delete;
+    ~Retained() { held_->release(); }
+    Held *operator->() const { return held_; }
+
+private:
+    Held *held_;
+};
+
+// With its subclass's `Pointers` pointers it has `Size` bytes.
+template <std::size_t Size, std::size_t Pointers = 0> class Sized : public engine::Ref {
+public:
+    Sized() {
+        fields_.fill(1);
+        use(this);
+    }
+    ~Sized() override { checksum += fields_[0]; }
+
+    void touch(visit_chain &chain, std::uint64_t reads, std::uint64_t writes) {
+        object_visit(&chain, fields_.data(), visit_pattern_of(sizeof fields_, reads, writes));
+    }
+
+private:
+    std::array<std::uint64_t, (Size - sizeof(engine::Ref)) / sizeof(std::uint64_t) - Pointers> fields_;
+};
+
+// Holds nodes in order of arrival, each until its frame.
+template <class Node> class Scene {
+public:
+    Scene() = default;
+    Scene(const Scene &) = delete;
+    Scene &operator=(const Scene &) = delete;
+    ~Scene() { remove_due(UINT32_MAX); }
+
+    void add(Node *node, std::uint32_t due) {
+        node->retain();
+        children_.push_back({node, due});
+    }
+    void remove_due(std::uint32_t frame) {
+        const auto is_removed = [frame](const Child &child) {
+            if (child.due <= frame) {
+                child.node->release();
+            }
+            return child.due <= frame;
+        };
+        children_.erase(std::remove_if(children_.begin(), children_.end(), is_removed), children_.end());
+    }
+    void update() {
+        visit_chain chain = visit_chain_start();
+        for (const Child &child : children_) {
+            child.node->update(chain);
+        }
+    }
+    std::uint32_t size() const { return static_cast<std::uint32_t>(children_.size()); }
+    Node *at(std::uint32_t index) const { return children_[index].node; }
+
+private:
+    struct Child {
+        Node *node;
+        std::uint32_t due;
+    };
+    std::vector<Child> children_;
+};
+
+void borrow(engine::Ref *object) {
+    object->retain();
+    use(object);
+    object->release();
+}
+
+struct UsualSurroundings {
+    enum { DRAW_BYTES = 4 << 20, HEAP_AGE = 8 << 20 };
+};
+
+struct Temporaries : UsualSurroundings {
+    using String = Sized<56>;
+    using Array = Sized<32>;
+
+    static void step(std::uint32_t) {
+        for (int i = 0; i < 500; ++i) {
+            for (int strings = 0; strings < 7; ++strings) {
+                create<String>();
+            }
+            for (int arrays = 0; arrays < 3; ++arrays) {
+                create<Array>();
+            }
+        }
+    }
+};
+
+struct SpriteChurn : UsualSurroundings {
+    struct Sprite : Sized<1328, 1> {
+        Buffer name = buffer(40);
+        Sprite() {
+            for (const std::size_t bytes : {20U, 60U, 30U}) {
+                buffer(bytes);
+            }
+        }
+        void update(visit_chain &chain) { touch(chain, 1000, 560); }
+    };
+    Scene<Sprite> scene;
+
+    void step(std::uint32_t frame) {
+        scene.remove_due(frame);
+        for (int i = 0; i < 2000; ++i) {
+            Sprite *const sprite = create<Sprite>();
+            if (random_below(&dice, 10) == 0) {
+                scene.add(sprite, frame + 15 + random_below(&dice, 31));
+            }
+        }
+        scene.update();
+        for (std::uint32_t i = 0; i < scene.size() / 20; ++i) {
+            borrow(scene.at(random_below(&dice, scene.size())));
+        }
+    }
+};
+
+struct Bullets {
+    enum { DRAW_BYTES = 256 << 10, HEAP_AGE = 0 };
+
+    struct FirstTwo : Sized<112, 2> {
+        Retained<Sized<128>> move;
+        Retained<Sized<96>> fade;
+    };
+    struct Sequence : Sized<112, 2> {
+        Retained<FirstTwo> first;
+        Retained<Sized<88>> remove;
+    };
+    struct Sprite : Sized<1328, 4> {
+        std::array<Buffer, 3> running = {buffer(52), buffer(20), buffer(83)};
+        Retained<Sequence> action;
+        Sprite() {
+            buffer(36);
+            buffer(67);
+        }
+        void update(visit_chain &chain) {
+            touch(chain, 1000, 560);
+            action->touch(chain, 112, 64);
+            action->first->touch(chain, 112, 64);
+            action->first->move->touch(chain, 128, 64);
+        }
+    };
+    Scene<Sprite> scene;
+
+    void step(std::uint32_t frame) {
+        scene.remove_due(frame);
+        for (int i = 0; i < 50; ++i) {
+            Sprite *const sprite = create<Sprite>();
+            borrow(sprite);
+            borrow(sprite);
+            scene.add(sprite, frame + 29 + random_below(&dice, 15));
+        }
+        scene.update();
+    }
+};
+
+template <class Game> std::uint64_t play(std::uint32_t warmup_frames, std::uint32_t frames) {
+    enum { ASSET_FRAMES = 4 };
+    const mapped scratch = mapped_resident(Game::DRAW_BYTES);
+    surroundings_age_heap(Game::HEAP_AGE, 1);
+    const engine::PoolStack pools;
+    Game game;
+    std::uint64_t total_ns = 0;
+    for (std::uint32_t frame = 0; frame < warmup_frames + frames; ++frame) {
+        const std::uint64_t started = clock_ns();
+        game.step(frame);
+        const std::uint64_t updated = clock_ns();
+        if (Game::HEAP_AGE != 0 && frame < warmup_frames &&
+            (frame < ASSET_FRAMES || frame + ASSET_FRAMES >= warmup_frames)) {
+            surroundings_load_asset();
+        }
+        surroundings_draw(&scratch);
+        const std::uint64_t drawn = clock_ns();
+        engine::PoolStack::drain();
+        total_ns += frame < warmup_frames ? 0 : updated - started + clock_ns() - drawn;
+    }
+    return total_ns / frames;
+}
+
+std::uint32_t count_in(const char *text) {
+    return static_cast<std::uint32_t>(std::strtoul(text, nullptr, 10));
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    const std::string_view name = argc == 4 && count_in(argv[3]) != 0 ? argv[1] : "";
+    const auto game = name == "temporaries"       ? play<Temporaries>
+                      : name == "sprite-churn-v3" ? play<SpriteChurn>
+                      : name == "engine-bullets"  ? play<Bullets>
+                                                  : nullptr;
+    if (game == nullptr) {
+        std::fputs("usage: plain temporaries|sprite-churn-v3|engine-bullets WARMUP FRAMES\n", stderr);
+        return 2;
+    }
+    std::printf("%llu\n", static_cast<unsigned long long>(game(count_in(argv[2]), count_in(argv[3]))));
+    return checksum != 0 ? 0 : 1;
+}
