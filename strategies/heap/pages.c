@@ -264,11 +264,16 @@ autopool_cursor *autopool_pages_next(autopool_pages *pages, autopool_pages *orph
         autopool_cursor *const cursor = autopool_pages_refill(pages, size);
         return cursor != NULL ? cursor : autopool_pages_next(pages, orphans, store, size);
     }
+    /* An orphan does not wait, or each short-lived thread would add pages of its own. */
     autopool_page *const orphan = orphans != NULL ? emptier(&orphans->bins[closest_bin_for(units)],
                                                             &orphans->bins[shared_bin_for(units)])
                                                   : NULL;
     if (orphan != NULL) {
+        /* The shared bin's cursor serves larger sizes too, so it cannot take closer slots. */
+        const uint8_t own = orphan->bin < number ? orphan->bin : (uint8_t)number;
+        leave_page(pages, store, pages->bin_for_units[units] = own, false);
         move_page(orphan, pages);
+        return reuse_page(orphan, own);
     }
     const autopool_bin *const bin = &pages->bins[number];
     const autopool_bin *const shared = &pages->bins[shared_bin_for(units)];

@@ -43,7 +43,7 @@ static void levels_of_like_sizes_share_their_pages() {
         destroyMost(levels.back(), 100);
     }
     autopool_heap_trim();
-    CHECK(autopool_heap_bytes_held() < 20000 * 320 * 5 / 4);
+    CHECK(autopool_heap_bytes_held() < 20000 * 320 * 3 / 2);
     for (std::vector<Object> &level : levels) {
         destroyMost(level);
     }

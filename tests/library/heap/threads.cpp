@@ -95,7 +95,9 @@ static void threads_trade_objects() {
         first.join();
         second.join();
     }
-    CHECK(autopool_heap_bytes_held() < 24 * MB);
+    autopool_heap_trim();
+    // 5 MB are alive, and each of three threads may have held that much. Over 100 MB were made.
+    CHECK(autopool_heap_bytes_held() < 40 * MB);
     destroyMost(shared);
 }
 
