@@ -152,6 +152,10 @@ static inline void *autopool_in_this_thread(const void *variable) {
 }
 #define AUTOPOOL_FAST_THREAD_LOCAL __attribute__((section(".tls$")))
 #define AUTOPOOL_OF_THIS_THREAD(variable) (*(__typeof__(variable) *)autopool_in_this_thread(&(variable)))
+#elif defined(AUTOPOOL_STATIC_TLS) && defined(__ELF__)
+/* Not the default: dlopen then refuses a module whose thread-locals, all together, pass about 1 KB. */
+#define AUTOPOOL_FAST_THREAD_LOCAL AUTOPOOL_THREAD_LOCAL __attribute__((tls_model("initial-exec")))
+#define AUTOPOOL_OF_THIS_THREAD(variable) (variable)
 #else
 #define AUTOPOOL_FAST_THREAD_LOCAL AUTOPOOL_THREAD_LOCAL
 #define AUTOPOOL_OF_THIS_THREAD(variable) (variable)
