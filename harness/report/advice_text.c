@@ -129,8 +129,7 @@ static void describe_price(document *doc, const advice *given) {
     if (gain_price(given->highest_price).value >
         (1 + TIE_MARGIN) * fmax(1, gain_price(given->winner.memory).value)) {
         const shown_gain highest = show_gain(given->highest_price, UNIT_BYTES);
-        label_append(&memory, " The highest ratio is %s%s (from %s to %s).",
-                     show_value(gain_price(given->highest_price).value, UNIT_RATIO).text,
+        label_append(&memory, " Its worst case for memory is%s (from %s to %s).",
                      show_place(run, given->highest_price).text, highest.today.text, highest.other.text);
     }
     doc_topic(doc, "Memory", "%s These figures are %s.", memory.text,
@@ -225,7 +224,7 @@ static void describe_steps(document *doc, const advice *given) {
                    show_place(run, best->frame).text);
         doc_number(doc, best->slowest.saving.value, "%s%s", show_gain(best->slowest, UNIT_NS).saving.text,
                    show_place(run, best->slowest).text);
-        doc_value(doc, gain_price(best->memory).value, UNIT_RATIO);
+        doc_value(doc, shown_ratio(best->memory), UNIT_RATIO);
     }
     doc_table_end(doc);
 }

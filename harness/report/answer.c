@@ -70,10 +70,12 @@ static label show_time_change(const advice *given, gain of, const char *what) {
 
 label show_memory_change(const advice *given, gain memory) {
     const shown_gain shown = show_gain(memory, UNIT_BYTES);
-    return label_format("needs %s %s memory%s (from %s to %s, or %s)", shown.size.text,
+    const label ratio = isnan(shown_ratio(memory))
+                            ? (label){""}
+                            : label_format(", or %s", show_value(shown_ratio(memory), UNIT_RATIO).text);
+    return label_format("needs %s %s memory%s (from %s to %s%s)", shown.size.text,
                         shown.is_loss ? "more" : "less", show_place(given->run, memory).text,
-                        shown.today.text, shown.other.text,
-                        show_value(gain_price(memory).value, UNIT_RATIO).text);
+                        shown.today.text, shown.other.text, ratio.text);
 }
 
 static const char *why_nothing_is_ranked(const advice *given) {

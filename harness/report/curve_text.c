@@ -78,7 +78,7 @@ static void add_stretch_row(document *doc, const run_data *run, const curve *alo
     doc_cell(doc, "%s", show_setup(run, part->winner).text);
     doc_fill(doc, colour_tint(backend_colour(run, part->winner.backend), 0.3));
     const shown_gain memory = show_gain(part->memory, UNIT_BYTES);
-    const double price = gain_price(part->memory).value;
+    const double price = shown_ratio(part->memory);
     doc_number(doc, price, "%s (%s against %s)", show_value(price, UNIT_RATIO).text, memory.other.text,
                memory.today.text);
 }

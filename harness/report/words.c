@@ -116,6 +116,10 @@ label sentence_case(const char *text) {
     return shown;
 }
 
+double shown_ratio(gain of) {
+    return of.today > 0 ? of.other / of.today : NAN;
+}
+
 void doc_figure(document *doc, figure of, unit in) {
     doc_number(doc, of.value, "%s", show_figure(of, in).text);
 }

@@ -35,6 +35,9 @@ const char *tie_words(const ranked_setup *place);
 /* With its first letter made a capital. */
 label sentence_case(const char *text);
 
+/* The other setup's level over today's, as both are shown. gain_price differs where a level is tiny. */
+double shown_ratio(gain of);
+
 void doc_figure(document *doc, figure of, unit in);
 void doc_value(document *doc, double value, unit in);
 /* A row's name that links to the case's own part of the page. */
