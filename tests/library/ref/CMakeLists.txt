@@ -83,6 +83,11 @@ if(NOT EMSCRIPTEN)
     set_tests_properties(ref_leak_places PROPERTIES ENVIRONMENT AUTOPOOL_BACKTRACE=1)
 endif()
 
+get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if(has_shared_libraries AND NOT EMSCRIPTEN)
+    add_subdirectory(modules)
+endif()
+
 # ThreadSanitizer needs the library's sources compiled with it, and no other sanitizer.
 if(POOLBENCH_TESTS AND NOT POOLBENCH_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(sanitized)

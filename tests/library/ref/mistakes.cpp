@@ -1,8 +1,9 @@
 // ref_mistakes NAME: makes that mistake with a Ref. CMakeLists.txt has what each must print.
+#include "aborts.hpp"
+
 #include <autopool_ref.hpp>
 
 #include <climits>
-#include <csignal>
 #include <cstring>
 
 using autopool_ref::AutoreleasePool;
@@ -90,14 +91,6 @@ static const struct {
     {"two_stacks", [] { const PoolStack second; }},
 };
 // NOLINTEND(clang-analyzer-cplusplus.NewDelete*)
-
-extern "C" void report_abort(int);
-void report_abort(int) {
-    std::fputs("aborted\n",
-               stderr);  // NOLINT(bugprone-signal-handler,cert-sig30-c,cert-msc54-cpp): from abort
-    std::fflush(stderr); // NOLINT(bugprone-signal-handler,cert-sig30-c,cert-msc54-cpp)
-    std::_Exit(EXIT_SUCCESS);
-}
 
 int main(int count, char **arguments) {
     std::signal(SIGABRT, report_abort);

@@ -151,8 +151,7 @@ static inline void autopool_core_release(autopool *pool, void *object) {
             type->finalize(pool, object);
         }
         autopool_core_free(pool, object);
-    } else if (AUTOPOOL_LIKELY(pool->running_drains == 1 && autopool_is_ref(object))) {
-        /* The outermost drain is no part of a chain of destructors. */
+    } else if (AUTOPOOL_LIKELY(units > pool->guarded_ref_units)) {
         *count = 0;
         pool->destroy_ref(autopool_ref_of_object(object));
     } else {

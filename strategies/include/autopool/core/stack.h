@@ -49,6 +49,11 @@ static inline bool autopool_core_push(autopool *pool, const char *name) {
     return true;
 }
 
+static inline void autopool_count_drains(autopool *pool, uint32_t running) {
+    pool->running_drains = running;
+    pool->guarded_ref_units = running == 1 ? AUTOPOOL_UNITS_LIMIT - 1 : UINT16_MAX;
+}
+
 AUTOPOOL_SLOW_PATH AUTOPOOL_FLATTEN static void autopool_drain_level(autopool *pool, autopool_level *level,
                                                                      bool until_empty) {
     const uint32_t depth = pool->finalizer_depth;
@@ -56,10 +61,10 @@ AUTOPOOL_SLOW_PATH AUTOPOOL_FLATTEN static void autopool_drain_level(autopool *p
     pool->unguarded_units = autopool_core_is_deep(pool) ? 0 : AUTOPOOL_UNITS_LIMIT;
     pool->finalizer_depth = autopool_core_is_deep(pool) ? depth : depth + 1;
     level->draining = true;
-    pool->running_drains += 1;
+    autopool_count_drains(pool, pool->running_drains + 1);
     while (backend.drain(pool, level) && until_empty) {
     }
-    pool->running_drains -= 1;
+    autopool_count_drains(pool, pool->running_drains - 1);
     level->draining = false;
     pool->finalizer_depth = depth;
     pool->unguarded_units = outer_units;
@@ -92,6 +97,7 @@ static inline autopool *autopool_core_open(void) {
         return NULL;
     }
     pool->bytes_held += bytes;
+    autopool_count_drains(pool, 0);
     if (backend.open != NULL) {
         backend.open(pool);
     }

@@ -47,6 +47,9 @@ struct autopool {
     /* A drain finalizes an entry with fewer `units` than this without the depth guard. It is 0 for a drain at
      * the guard's depth, and else above every C object's. So one test finds both that case and a C++ Ref. */
     uint16_t unguarded_units;
+    /* It destroys an entry with more `units` than this as a Ref, without the guard. Only the outermost drain
+     * does, as that is no part of a chain of destructors. */
+    uint16_t guarded_ref_units;
     autopool_header *queue;
     size_t bytes_held;              /* besides those in the tally */
     void (*destroy_ref)(void *ref); /* in a pool that C++ code opened */

@@ -1,0 +1,45 @@
+# Refs across shared libraries and plugins. Each module hides its copy of autopool, but for the "visible" ones.
+if(NOT WIN32) # where a DLL exports everything unless told otherwise
+    set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+endif()
+include_directories(${AUTOPOOL_SOURCE_ROOT} ${AUTOPOOL_INCLUDE_DIR})
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+foreach(part module game)
+    add_library(ref_${part}_code OBJECT ${part}.cpp)
+endforeach()
+
+function(ref_module name kind library)
+    add_library(${name} ${kind} $<TARGET_OBJECTS:ref_module_code>)
+    target_link_libraries(${name} PRIVATE autopool::${library})
+    if(NOT name MATCHES visible)
+        target_link_options(${name} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+    endif()
+endfunction()
+
+function(ref_host name library)
+    ref_program(${name} host.cpp)
+    target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS} ${ARGN})
+    add_dependencies(${name} ref_first_${library} ref_second_${library})
+endfunction()
+
+foreach(library slab vector slab_checked)
+    foreach(visibility hidden visible)
+        set(name ${visibility}_${library})
+        ref_module(ref_engine_${name} SHARED ${library})
+        ref_program(ref_game_${name} $<TARGET_OBJECTS:ref_game_code>)
+        target_link_libraries(ref_game_${name} PRIVATE autopool::${library} ref_engine_${name})
+        ref_test(shared_${name} "all passed" ref_game_${name})
+    endforeach()
+
+    ref_module(ref_first_${library} MODULE ${library})
+    ref_module(ref_second_${library} MODULE ${library})
+    set(plugins $<TARGET_FILE:ref_first_${library}> $<TARGET_FILE:ref_second_${library}>)
+    ref_host(ref_bare_host_${library} ${library})
+    ref_test(plugins_alone_${library} "all passed" ref_bare_host_${library} ${plugins})
+    ref_host(ref_host_${library} ${library} autopool::${library})
+    target_compile_definitions(ref_host_${library} PRIVATE HOST_HAS_COPY)
+    ref_test(plugins_${library} "all passed" ref_host_${library} ${plugins})
+endforeach()
+
+ref_test(plugins_of_two_backends "one module links slab and another links vector.*aborted" ref_bare_host_slab
+         $<TARGET_FILE:ref_first_slab> $<TARGET_FILE:ref_second_vector>)
