@@ -31,6 +31,11 @@ static exit_status begin_new_run(sweep *self, problem *why) {
 
 static bool plan_as_stored(sweep *self, const invocation *call, problem *why) {
     const run_plan *const stored = &self->stored.plan;
+    if (stored->format != RUN_FORMAT_VERSION) {
+        return problem_at(why, self->folder, 0,
+                          "cannot resume a run that an older poolbench began, as it measured in another way; "
+                          "`poolbench report` still opens it");
+    }
     if (!self->options.names_what_to_measure) {
         sweep_options_free(&self->options);
         if (!sweep_options_recall(&self->options, &stored->command, call, why)) {

@@ -2,6 +2,7 @@
  * measurement, here or through --on. */
 #include "harness/cli/arguments.h"
 #include "harness/launcher/cores.h"
+#include "harness/launcher/executables.h"
 #include "harness/launcher/machine.h"
 #include "harness/launcher/program.h"
 #include "harness/launcher/protocol.h"
@@ -133,7 +134,7 @@ static char *measure(request *asked, problem *why) {
 }
 
 static char *fingerprint_text(const char *line) {
-    return text_format("%016" PRIx64, program_fingerprint(line));
+    return text_format("%016" PRIx64, executables_fingerprint(line));
 }
 
 static bool is_as_expected(const request *asked, problem *why) {

@@ -1,10 +1,10 @@
 #include "harness/launcher/program.h"
 
 #include "harness/launcher/cores.h"
+#include "harness/launcher/executables.h"
 #include "harness/launcher/facts.h"
 #include "harness/launcher/probe/probe.h"
 #include "workloads/support/clock.h"
-#include "workloads/support/random.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,7 +26,7 @@ static bool check_proof(const char *path, json_t *sample, problem *why) {
     return served.is_known ||
            problem_set(why, "the allocator did not reach the process that opened " FRAMES_VARIABLE
                             ": it is linked statically or to another C library, or LD_PRELOAD was changed on "
-                            "the way" SYSTEM_HINT);
+                            "the way, or it did not open that exact path" SYSTEM_HINT);
 }
 
 static double nanoseconds_of(struct timeval time) {
@@ -76,6 +76,11 @@ static void add_probe(job *base, const char *probe, const char *proof_path) {
 }
 
 json_t *program_measure(job *base, const program_options *options, problem *why) {
+    /* The probe would miss this if the shell opened the frames file for it. */
+    if (options->probe != NULL && !executables_are_dynamic(options->command, why)) {
+        problem_append(why, SYSTEM_HINT);
+        return NULL;
+    }
     text_list paths = {0};
     char *const pattern = texts_add(&paths, "%s/poolbench-XXXXXX", options->scratch);
     /* A whole path, since the program may change its folder. */
@@ -104,48 +109,4 @@ json_t *program_measure(job *base, const program_options *options, problem *why)
     free(folder);
     texts_free(&paths);
     return sample;
-}
-
-/* Roughly as a shell would: quotes keep a word together, and nothing is expanded. */
-static text_list words_of(const char *command) {
-    text_list words = {0};
-    char *const word = or_exit(calloc(strlen(command) + 1, 1));
-    size_t length = 0;
-    char quote = '\0';
-    for (const char *at = command; at == command || at[-1] != '\0'; ++at) {
-        if (*at == '\0' || (quote == '\0' && strchr(" ;&|()<>", *at) != NULL)) {
-            if (length != 0) {
-                texts_add(&words, "%.*s", (int)length, word);
-            }
-            length = 0;
-        } else if (*at == quote || (quote == '\0' && strchr("'\"", *at) != NULL)) {
-            quote = (char)(quote == '\0' ? *at : '\0');
-        } else {
-            word[length++] = *at;
-        }
-    }
-    free(word);
-    return words;
-}
-
-uint64_t program_fingerprint(const char *command) {
-    text_list words = words_of(command);
-    uint64_t fingerprint = 0;
-    int folder = open(".", O_PATH | O_CLOEXEC);
-    for (size_t i = 0; i < words.count; ++i) {
-        struct stat file;
-        if (i != 0 && strcmp(words.items[i - 1], "cd") == 0) {
-            const int before = folder;
-            folder = openat(before, words.items[i], O_PATH | O_CLOEXEC);
-            close(before);
-        } else if (fstatat(folder, words.items[i], &file, 0) == 0 && S_ISREG(file.st_mode) &&
-                   (file.st_mode & S_IXUSR) != 0) {
-            fingerprint = random_mix(fingerprint + (uint64_t)file.st_size);
-            fingerprint = random_mix(fingerprint + (uint64_t)file.st_mtim.tv_sec * NS_PER_SECOND +
-                                     (uint64_t)file.st_mtim.tv_nsec);
-        }
-    }
-    close(folder);
-    texts_free(&words);
-    return fingerprint;
 }

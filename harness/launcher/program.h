@@ -15,7 +15,4 @@ typedef struct program_options {
 /* `base` has the allocator, the core and the time limit, and is added to. NULL on failure, as for job_run. */
 json_t *program_measure(job *base, const program_options *options, problem *why);
 
-/* It changes when an executable file that the command names is built again. */
-uint64_t program_fingerprint(const char *command);
-
 #endif

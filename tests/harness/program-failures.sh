@@ -35,7 +35,8 @@ fails 'exited with status 3: no level 7' './game 1000 1; echo no level 7 >&2; ex
 fails 'exited with status 127' ./missing
 fails 'wrote no frames' true
 fails 'more than 128 MB of frames' 'truncate -s 129M "$POOLBENCH_FRAMES"; sleep 100'
-fails 'did not reach the process' './static-game 1000 1'
+fails 'static-game is linked statically' 'POOLBENCH_FRAMES=/dev/stdout ./static-game 1000 1 >"$POOLBENCH_FRAMES"'
+fails 'did not reach the process' './static-gam? 1000 1'
 fails 'did not reach the process' 'LD_PRELOAD= ./game 1000 1'
 fails 'does not serve malloc' 'LD_PRELOAD=${LD_PRELOAD%:*} ./game 1000 1'
 writes "POOLBENCH_FRAMES:2: expected FRAME_NS or FRAME_NS DRAIN_NS, and found '16 ms'" '1000\n16 ms\n'

@@ -59,5 +59,10 @@ completes full poolbench sweep --out full --resume
 exits 0 poolbench sweep --out full --resume
 lines full/samples.jsonl 18
 
+cp -R "$SOURCE_DIR/tests/analysis/format-1" old
+gunzip old/samples.jsonl.gz
+exits 2 poolbench sweep --out old --resume
+has err 'an older poolbench began'
+
 exits 2 poolbench sweep --out nowhere --resume
 has err 'cannot resume'
