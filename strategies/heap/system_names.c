@@ -14,21 +14,23 @@
 /* __cxa_demangle, which only a program with a C++ library has. */
 typedef char *(*demangler)(const char *name, char *buffer, size_t *room, int *status);
 
-#if defined(_MSC_VER) || defined(AUTOPOOL_MSVC)
-#define FIND_DEMANGLER() NULL
+#if defined(_WIN32) /* where the linker does not leave a weak name undefined */
+static demangler find_demangler(void) {
+    HMODULE library = GetModuleHandleA("libstdc++-6.dll");
+    library = library != NULL ? library : GetModuleHandleA("libc++.dll");
+    return library != NULL ? (demangler)(uintptr_t)GetProcAddress(library, "__cxa_demangle") : NULL;
+}
 #elif defined(__APPLE__)
-#define FIND_DEMANGLER() (demangler)(uintptr_t) dlsym(RTLD_DEFAULT, "__cxa_demangle")
+static demangler find_demangler(void) {
+    return (demangler)(uintptr_t)dlsym(RTLD_DEFAULT, "__cxa_demangle");
+}
 #else
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 char *__cxa_demangle(const char *name, char *buffer, size_t *room, int *status) __attribute__((weak));
-#ifdef _WIN32 /* where a weak name does not reach into a DLL */
-#define FIND_DEMANGLER()                                                                                     \
-    (__cxa_demangle != NULL                                                                                  \
-         ? __cxa_demangle                                                                                    \
-         : (demangler)(uintptr_t)GetProcAddress(GetModuleHandleA("libstdc++-6.dll"), "__cxa_demangle"))
-#else
-#define FIND_DEMANGLER() __cxa_demangle
-#endif
+
+static demangler find_demangler(void) {
+    return __cxa_demangle;
+}
 #endif
 
 static const char *without_prefix(const char *text, const char *prefix) {
@@ -36,7 +38,7 @@ static const char *without_prefix(const char *text, const char *prefix) {
 }
 
 void autopool_system_readable_name(const char *typeid_name, char *out, size_t room) {
-    const demangler demangle = FIND_DEMANGLER();
+    const demangler demangle = find_demangler();
     int status = 0;
     char *const demangled = demangle != NULL ? demangle(typeid_name, NULL, NULL, &status) : NULL;
     /* MSVC's names are readable, but begin with a keyword. */
