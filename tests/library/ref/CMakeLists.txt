@@ -27,7 +27,8 @@ endfunction()
 # Compiled once, and linked with each backend and checked build.
 set(suite main.cpp objects.cpp pools.cpp ${thread_tests})
 add_library(ref_suite OBJECT ${suite})
-ref_suite_options(ref_suite "${POOLBENCH_SANITIZE}")
+string(LENGTH "${POOLBENCH_SANITIZE}" has_sanitizers)
+ref_suite_options(ref_suite ${has_sanitizers})
 
 function(ref_suite_on library)
     ref_program(test_ref_${library} $<TARGET_OBJECTS:ref_suite>)
