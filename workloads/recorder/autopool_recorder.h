@@ -234,6 +234,10 @@ static inline void *aprec_note_allocated(void *memory, size_t bytes) {
 #if defined(AUTOPOOL_RECORDER_IMPLEMENTATION) && !defined(AUTOPOOL_RECORDER_IMPLEMENTED)
 #define AUTOPOOL_RECORDER_IMPLEMENTED
 
+/* Two ready ways to call autopool_record_malloc and autopool_record_free. */
+#ifndef APREC_ALLOCATIONS_H
+#define APREC_ALLOCATIONS_H
+
 /* Appends each call of a hook to the log, and starts and stops a recording. */
 #ifndef APREC_LOG_H
 #define APREC_LOG_H
@@ -495,7 +499,8 @@ typedef struct aprec_allocation {
 /* All of this belongs to the frame thread. */
 static struct aprec_state {
     aprec_array log;
-    APREC_SHARED bool is_busy; /* the recorder is running, so an allocation is its own */
+    APREC_SHARED bool is_busy; /* the recorder is running, so an allocation is its own; atomic, or a compiler
+                                * may drop the stores around a call of realloc */
 
     aprec_table objects, blocks;
     bool is_adding_to_pool;
@@ -1834,87 +1839,24 @@ const char *autopool_record_stop(void) {
 
 #endif
 
-/* The functions that a compiler calls for each load and store, when it is asked to:
- *   gcc    -fsanitize=kernel-address
- *   clang  -fsanitize-coverage=func,trace-loads,trace-stores
- * No sanitizer's library is linked. */
-#if defined(AUTOPOOL_RECORDER_WATCH_MEMORY) && !defined(APREC_ACCESSES_H)
-#define APREC_ACCESSES_H
-
-/* This file may be compiled with those options too. */
-#ifdef __clang__
-#define APREC_NOT_WATCHED __attribute__((no_sanitize("coverage")))
-#else
-#define APREC_NOT_WATCHED __attribute__((no_sanitize("kernel-address")))
-#endif
-
-APREC_NOINLINE static void aprec_mark_words(uintptr_t address, size_t bytes, bool is_write) {
-    for (uintptr_t at = address - address % APREC_WORD_BYTES; at < address + bytes && !aprec.failed;
-         at += APREC_WORD_BYTES) {
-        aprec_span *const span = (aprec_span *)aprec_insert(&aprec.spans, sizeof *span, aprec_span_key(at));
-        if (span != NULL) {
-            span->touched |= aprec_word_bit(at);
-            span->written |= is_write ? aprec_word_bit(at) : 0;
-        }
+#ifdef AUTOPOOL_RECORDER_WRAP_MALLOC
+/* In a static link, the C library's own calls are wrapped too: its realloc may call malloc and free. So the
+ * hooks are off during calloc and realloc. Returns whether it turned them off. */
+static bool aprec_pause_hooks(void) {
+    const bool pauses = APREC_LOAD(aprec_running) && aprec_is_frame_thread() && !APREC_LOAD(aprec.is_busy);
+    if (pauses) {
+        APREC_STORE(aprec.is_busy, true);
     }
+    return pauses;
 }
 
-APREC_NOT_WATCHED APREC_NOINLINE static void aprec_note_access(const void *address, size_t bytes,
-                                                               bool is_write) {
-    if (APREC_LOAD(aprec_frame_thread) == APREC_THIS_THREAD() && !APREC_LOAD(aprec.is_busy)) {
-        APREC_STORE(aprec.is_busy, true);
-        aprec_mark_words((uintptr_t)address, bytes, is_write);
+static void *aprec_resume_hooks(bool were_paused, void *result) {
+    if (were_paused) {
         APREC_STORE(aprec.is_busy, false);
     }
+    return result;
 }
 
-#define APREC_ON_ACCESS(name, parameters, bytes, is_write)                                                   \
-    void name parameters;                                                                                    \
-    APREC_NOT_WATCHED void name parameters {                                                                 \
-        if (APREC_UNLIKELY(APREC_LOAD(aprec_watching))) {                                                    \
-            aprec_note_access(address, bytes, is_write);                                                     \
-        }                                                                                                    \
-    }
-#define APREC_ON_ACCESSES_OF(bytes)                                                                          \
-    APREC_ON_ACCESS(__asan_load##bytes##_noabort, (void *address), bytes, false)                             \
-    APREC_ON_ACCESS(__asan_store##bytes##_noabort, (void *address), bytes, true)                             \
-    APREC_ON_ACCESS(__sanitizer_cov_load##bytes, (void *address), bytes, false)                              \
-    APREC_ON_ACCESS(__sanitizer_cov_store##bytes, (void *address), bytes, true)
-
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the compiler sets these names. */
-APREC_ON_ACCESSES_OF(1)
-APREC_ON_ACCESSES_OF(2)
-APREC_ON_ACCESSES_OF(4)
-APREC_ON_ACCESSES_OF(8)
-APREC_ON_ACCESSES_OF(16)
-APREC_ON_ACCESS(__asan_loadN_noabort, (void *address, ptrdiff_t bytes), (size_t)bytes, false)
-APREC_ON_ACCESS(__asan_storeN_noabort, (void *address, ptrdiff_t bytes), (size_t)bytes, true)
-
-void __asan_handle_no_return(void);
-void __asan_before_dynamic_init(const void *file);
-void __asan_after_dynamic_init(void);
-void __asan_handle_no_return(void) {}
-void __asan_before_dynamic_init(const void *file) {
-    (void)file;
-}
-void __asan_after_dynamic_init(void) {}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-
-#ifdef __cplusplus
-}
-#endif
-#endif
-/* Two ready ways to call autopool_record_malloc and autopool_record_free. */
-#ifndef APREC_ALLOCATIONS_H
-#define APREC_ALLOCATIONS_H
-
-#include <stdlib.h>
-
-#ifdef AUTOPOOL_RECORDER_WRAP_MALLOC
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -1936,13 +1878,15 @@ void *__wrap_malloc(size_t bytes) {
 }
 
 void *__wrap_calloc(size_t count, size_t bytes) {
-    void *const memory = __real_calloc(count, bytes);
+    const bool paused = aprec_pause_hooks();
+    void *const memory = aprec_resume_hooks(paused, __real_calloc(count, bytes));
     autopool_record_malloc(memory, count * bytes);
     return memory;
 }
 
 void *__wrap_realloc(void *memory, size_t bytes) {
-    void *const resized = __real_realloc(memory, bytes);
+    const bool paused = aprec_pause_hooks();
+    void *const resized = aprec_resume_hooks(paused, __real_realloc(memory, bytes));
     autopool_record_malloc(resized, bytes);
     if (resized != memory && (resized != NULL || bytes == 0)) {
         autopool_record_free(memory);
@@ -2046,6 +1990,81 @@ void operator delete[](void *memory, size_t) noexcept {
 }
 #endif
 
+#endif
+
+/* The functions that a compiler calls for each load and store, when it is asked to:
+ *   gcc    -fsanitize=kernel-address
+ *   clang  -fsanitize-coverage=func,trace-loads,trace-stores
+ * No sanitizer's library is linked. */
+#if defined(AUTOPOOL_RECORDER_WATCH_MEMORY) && !defined(APREC_ACCESSES_H)
+#define APREC_ACCESSES_H
+
+/* This file may be compiled with those options too. */
+#ifdef __clang__
+#define APREC_NOT_WATCHED __attribute__((no_sanitize("coverage")))
+#else
+#define APREC_NOT_WATCHED __attribute__((no_sanitize("kernel-address")))
+#endif
+
+APREC_NOINLINE static void aprec_mark_words(uintptr_t address, size_t bytes, bool is_write) {
+    for (uintptr_t at = address - address % APREC_WORD_BYTES; at < address + bytes && !aprec.failed;
+         at += APREC_WORD_BYTES) {
+        aprec_span *const span = (aprec_span *)aprec_insert(&aprec.spans, sizeof *span, aprec_span_key(at));
+        if (span != NULL) {
+            span->touched |= aprec_word_bit(at);
+            span->written |= is_write ? aprec_word_bit(at) : 0;
+        }
+    }
+}
+
+APREC_NOT_WATCHED APREC_NOINLINE static void aprec_note_access(const void *address, size_t bytes,
+                                                               bool is_write) {
+    if (APREC_LOAD(aprec_frame_thread) == APREC_THIS_THREAD() && !APREC_LOAD(aprec.is_busy)) {
+        APREC_STORE(aprec.is_busy, true);
+        aprec_mark_words((uintptr_t)address, bytes, is_write);
+        APREC_STORE(aprec.is_busy, false);
+    }
+}
+
+#define APREC_ON_ACCESS(name, parameters, bytes, is_write)                                                   \
+    void name parameters;                                                                                    \
+    APREC_NOT_WATCHED void name parameters {                                                                 \
+        if (APREC_UNLIKELY(APREC_LOAD(aprec_watching))) {                                                    \
+            aprec_note_access(address, bytes, is_write);                                                     \
+        }                                                                                                    \
+    }
+#define APREC_ON_ACCESSES_OF(bytes)                                                                          \
+    APREC_ON_ACCESS(__asan_load##bytes##_noabort, (void *address), bytes, false)                             \
+    APREC_ON_ACCESS(__asan_store##bytes##_noabort, (void *address), bytes, true)                             \
+    APREC_ON_ACCESS(__sanitizer_cov_load##bytes, (void *address), bytes, false)                              \
+    APREC_ON_ACCESS(__sanitizer_cov_store##bytes, (void *address), bytes, true)
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the compiler sets these names. */
+APREC_ON_ACCESSES_OF(1)
+APREC_ON_ACCESSES_OF(2)
+APREC_ON_ACCESSES_OF(4)
+APREC_ON_ACCESSES_OF(8)
+APREC_ON_ACCESSES_OF(16)
+APREC_ON_ACCESS(__asan_loadN_noabort, (void *address, ptrdiff_t bytes), (size_t)bytes, false)
+APREC_ON_ACCESS(__asan_storeN_noabort, (void *address, ptrdiff_t bytes), (size_t)bytes, true)
+
+void __asan_handle_no_return(void);
+void __asan_before_dynamic_init(const void *file);
+void __asan_after_dynamic_init(void);
+void __asan_handle_no_return(void) {}
+void __asan_before_dynamic_init(const void *file) {
+    (void)file;
+}
+void __asan_after_dynamic_init(void) {}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+#ifdef __cplusplus
+}
+#endif
 #endif
 
 #endif

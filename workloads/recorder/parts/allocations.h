@@ -2,11 +2,26 @@
 #ifndef APREC_ALLOCATIONS_H
 #define APREC_ALLOCATIONS_H
 
-#include "hooks.h"
-
-#include <stdlib.h>
+#include "log.h"
 
 #ifdef AUTOPOOL_RECORDER_WRAP_MALLOC
+/* In a static link, the C library's own calls are wrapped too: its realloc may call malloc and free. So the
+ * hooks are off during calloc and realloc. Returns whether it turned them off. */
+static bool aprec_pause_hooks(void) {
+    const bool pauses = APREC_LOAD(aprec_running) && aprec_is_frame_thread() && !APREC_LOAD(aprec.is_busy);
+    if (pauses) {
+        APREC_STORE(aprec.is_busy, true);
+    }
+    return pauses;
+}
+
+static void *aprec_resume_hooks(bool were_paused, void *result) {
+    if (were_paused) {
+        APREC_STORE(aprec.is_busy, false);
+    }
+    return result;
+}
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -28,13 +43,15 @@ void *__wrap_malloc(size_t bytes) {
 }
 
 void *__wrap_calloc(size_t count, size_t bytes) {
-    void *const memory = __real_calloc(count, bytes);
+    const bool paused = aprec_pause_hooks();
+    void *const memory = aprec_resume_hooks(paused, __real_calloc(count, bytes));
     autopool_record_malloc(memory, count * bytes);
     return memory;
 }
 
 void *__wrap_realloc(void *memory, size_t bytes) {
-    void *const resized = __real_realloc(memory, bytes);
+    const bool paused = aprec_pause_hooks();
+    void *const resized = aprec_resume_hooks(paused, __real_realloc(memory, bytes));
     autopool_record_malloc(resized, bytes);
     if (resized != memory && (resized != NULL || bytes == 0)) {
         autopool_record_free(memory);

@@ -19,9 +19,8 @@
 #if defined(AUTOPOOL_RECORDER_IMPLEMENTATION) && !defined(AUTOPOOL_RECORDER_IMPLEMENTED)
 #define AUTOPOOL_RECORDER_IMPLEMENTED
 
-#include "log.h"
+#include "allocations.h"
 
 #include "accesses.h"
-#include "allocations.h"
 
 #endif

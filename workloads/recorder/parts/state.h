@@ -142,7 +142,8 @@ typedef struct aprec_allocation {
 /* All of this belongs to the frame thread. */
 static struct aprec_state {
     aprec_array log;
-    APREC_SHARED bool is_busy; /* the recorder is running, so an allocation is its own */
+    APREC_SHARED bool is_busy; /* the recorder is running, so an allocation is its own; atomic, or a compiler
+                                * may drop the stores around a call of realloc */
 
     aprec_table objects, blocks;
     bool is_adding_to_pool;
