@@ -69,20 +69,28 @@ static inline visit_chain visit_chain_start(void) {
     return chain;
 }
 
-/* Leaves every byte of the object as it was. */
+/* Leaves every byte of the object as it was. An engine has an instruction of its own for each field, and the
+ * processor learns each one's step from object to object. So the loop is unrolled. */
 static inline void object_visit(visit_chain *chain, void *object, visit_pattern pattern) {
     typedef uint64_t __attribute__((may_alias)) any_word;
+    enum { UNROLLED_WORDS = 32 };
     char *at = (char *)object;
     uint64_t seen = 0;
-    for (uint32_t i = 0; i < pattern.words; ++i, at += pattern.stride) {
-        volatile any_word *const word = (any_word *)(void *)(at + chain->link);
-        const uint64_t value = *word;
-        seen |= value;
-        if (i < pattern.written_words) {
-            *word = value;
-        }
-        if (i % VISIT_GROUP_WORDS == VISIT_GROUP_WORDS - 1) {
-            chain->link |= seen & chain->zero;
+    for (uint32_t first = 0; first < pattern.words; first += UNROLLED_WORDS) {
+#pragma GCC unroll 32
+        for (uint32_t i = 0; i < UNROLLED_WORDS; ++i, at += pattern.stride) {
+            if (first + i == pattern.words) {
+                break;
+            }
+            volatile any_word *const word = (any_word *)(void *)(at + chain->link);
+            const uint64_t value = *word;
+            seen |= value;
+            if (first + i < pattern.written_words) {
+                *word = value;
+            }
+            if (i % VISIT_GROUP_WORDS == VISIT_GROUP_WORDS - 1) {
+                chain->link |= seen & chain->zero;
+            }
         }
     }
     chain->link |= seen & chain->zero;

@@ -102,8 +102,8 @@ static void assert_survivors(const char *text, const char *held, const char *exp
         survivors_visit(&scene);
     }
     char steps[9] = "";
-    for (size_t i = 0; i < scene.steps.bytes / sizeof(uint32_t) && i + 1 < sizeof steps; ++i) {
-        steps[i] = (char)('0' + ((const uint32_t *)scene.steps.data)[i]);
+    for (size_t i = 0; i < scene.list.bytes / sizeof(survivor) && i + 1 < sizeof steps; ++i) {
+        steps[i] = (char)('0' + ((const survivor *)scene.list.data)[i].made_at);
     }
     assert_string_equal(steps, expected);
     survivors_close(&scene);

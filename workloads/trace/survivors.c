@@ -22,18 +22,18 @@ void survivors_open(survivors *self, const trace *loaded, uint64_t reads, uint64
                         .reads = reads,
                         .writes = writes,
                         .makers = mapped_resident(loaded->slot_count * sizeof(uint32_t)),
-                        .steps = room_for(most * sizeof(uint32_t)),
+                        .list = room_for(most * sizeof(survivor)),
                         .visits = room_for(most * sizeof(visit))};
 }
 
 void survivors_close(survivors *self) {
     mapped_free(&self->makers);
-    mapped_free(&self->steps);
+    mapped_free(&self->list);
     mapped_free(&self->visits);
 }
 
 void survivors_clear(survivors *self) {
-    self->steps.bytes = self->visits.bytes = self->next_step = 0;
+    self->list.bytes = self->visits.bytes = self->next_step = 0;
 }
 
 static trace_step step_at(const survivors *self, uint32_t at) {
@@ -41,10 +41,9 @@ static trace_step step_at(const survivors *self, uint32_t at) {
 }
 
 /* An object that only a pool holds is left out: it may be dead already on another backend. */
-static bool is_held(const survivors *self, const object_slot *slots, uint32_t made_at) {
-    const uint32_t slot = step_at(self, made_at).operand;
-    return (slots[slot].owned != 0 || slots[slot].deferred == SLOT_BLOCK) &&
-           ((const uint32_t *)self->makers.data)[slot] == made_at;
+static bool is_held(const survivors *self, const object_slot *slots, survivor one) {
+    return (slots[one.slot].owned != 0 || slots[one.slot].deferred == SLOT_BLOCK) &&
+           ((const uint32_t *)self->makers.data)[one.slot] == one.made_at;
 }
 
 /* It has no words for what is never visited. The choice is the same on every backend. */
@@ -66,16 +65,16 @@ static visit_pattern pattern_of(const survivors *self, uint32_t made_at) {
 }
 
 static void remove_the_dead(survivors *self, const object_slot *slots) {
-    uint32_t *const steps = self->steps.data;
+    survivor *const list = self->list.data;
     visit *const visits = self->visits.data;
     size_t kept = 0;
-    for (size_t i = 0; i < self->steps.bytes / sizeof *steps; ++i) {
-        if (is_held(self, slots, steps[i])) {
-            steps[kept] = steps[i];
+    for (size_t i = 0; i < self->list.bytes / sizeof *list; ++i) {
+        if (is_held(self, slots, list[i])) {
+            list[kept] = list[i];
             visits[kept++] = visits[i];
         }
     }
-    self->steps.bytes = kept * sizeof *steps;
+    self->list.bytes = kept * sizeof *list;
     self->visits.bytes = kept * sizeof *visits;
 }
 
@@ -87,12 +86,13 @@ void survivors_update(survivors *self, const object_slot *slots, uint32_t at) {
     }
     remove_the_dead(self, slots);
     for (uint32_t played = self->next_step; played < at; ++played) {
-        if (!step_makes(step_at(self, played)) || !is_held(self, slots, played)) {
+        const survivor one = {played, step_at(self, played).operand};
+        if (!step_makes(step_at(self, played)) || !is_held(self, slots, one)) {
             continue;
         }
-        const visit added = {slots[step_at(self, played).operand].object, pattern_of(self, played)};
+        const visit added = {slots[one.slot].object, pattern_of(self, played)};
         if (added.pattern.words != 0) {
-            *(uint32_t *)or_exit(mapped_extend(&self->steps, sizeof played)) = played;
+            *(survivor *)or_exit(mapped_extend(&self->list, sizeof one)) = one;
             *(visit *)or_exit(mapped_extend(&self->visits, sizeof added)) = added;
         }
     }

@@ -4,12 +4,18 @@
 
 #include "workloads/trace/steps.h"
 
+/* The slot is kept here, since reading it from the steps would push the objects out of the cache. */
+typedef struct survivor {
+    uint32_t made_at;
+    uint32_t slot;
+} survivor;
+
 typedef struct survivors {
     const trace *loaded;
     uint64_t reads, writes;
     mapped makers;      /* of uint32_t, by slot: the step that made what it holds now */
-    mapped steps;       /* of uint32_t: the step that made each survivor */
-    mapped visits;      /* beside `steps`: all that the timed frame reads */
+    mapped list;        /* of survivor */
+    mapped visits;      /* beside `list`: all that the timed frame reads */
     uint32_t next_step; /* the first that has not been looked at */
 } survivors;
 
