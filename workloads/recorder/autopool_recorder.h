@@ -558,7 +558,7 @@ static void aprec_fail(const char *cause) {
 APREC_NOINLINE static bool aprec_grow(aprec_array *array, size_t item_bytes, size_t more) {
     const size_t capacity = array->capacity + (array->capacity > more ? array->capacity : more + 64);
     void *const items =
-        capacity < PTRDIFF_MAX / item_bytes ? realloc(array->items, capacity * item_bytes) : NULL;
+        capacity < (size_t)-1 / 2 / item_bytes ? realloc(array->items, capacity * item_bytes) : NULL;
     if (items != NULL) {
         array->items = items;
         array->capacity = capacity;
@@ -982,7 +982,9 @@ static aprec_visits aprec_count_lines(uintptr_t start, uint32_t bytes) {
     return found;
 }
 
-/* `times` is 1, or UINT64_MAX to subtract. */
+#define APREC_SUBTRACT (~(uint64_t)0)
+
+/* `times` is 1 or APREC_SUBTRACT. */
 static void aprec_add_visits(aprec_visits *sum, aprec_visits added, uint64_t times) {
     sum->watched += added.watched * times;
     sum->visited += added.visited * times;
@@ -1080,7 +1082,7 @@ static void aprec_end_watched_frame(void) {
 /* Not at even steps, which could fall in time with something that the game repeats. */
 static inline bool aprec_watches_frame(uint32_t frame) {
     const uint32_t golden_ratio = 0x9E3779B9U;
-    return APREC_WATCHES_MEMORY && frame != 0 && (uint32_t)((frame - 1) * golden_ratio) <= UINT32_MAX / 8;
+    return APREC_WATCHES_MEMORY && frame != 0 && (uint32_t)((frame - 1) * golden_ratio) <= ~(uint32_t)0 / 8;
 }
 
 #endif
@@ -1105,7 +1107,7 @@ static inline void aprec_name(aprec_object *object, uintptr_t name) {
     if (object->type.name != NULL || object->id == 0 || name == 0) {
         return;
     }
-    aprec_add_object_visits(object, object->visits, UINT64_MAX);
+    aprec_add_object_visits(object, object->visits, APREC_SUBTRACT);
     object->type.name = (const char *)name;
     aprec_add_object_visits(object, object->visits, 1);
     if (object->id > aprec.ids_written) {

@@ -11,7 +11,7 @@
 APREC_NOINLINE static bool aprec_grow(aprec_array *array, size_t item_bytes, size_t more) {
     const size_t capacity = array->capacity + (array->capacity > more ? array->capacity : more + 64);
     void *const items =
-        capacity < PTRDIFF_MAX / item_bytes ? realloc(array->items, capacity * item_bytes) : NULL;
+        capacity < (size_t)-1 / 2 / item_bytes ? realloc(array->items, capacity * item_bytes) : NULL;
     if (items != NULL) {
         array->items = items;
         array->capacity = capacity;

@@ -25,7 +25,7 @@ static inline void aprec_name(aprec_object *object, uintptr_t name) {
     if (object->type.name != NULL || object->id == 0 || name == 0) {
         return;
     }
-    aprec_add_object_visits(object, object->visits, UINT64_MAX);
+    aprec_add_object_visits(object, object->visits, APREC_SUBTRACT);
     object->type.name = (const char *)name;
     aprec_add_object_visits(object, object->visits, 1);
     if (object->id > aprec.ids_written) {

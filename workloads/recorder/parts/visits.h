@@ -51,7 +51,9 @@ static aprec_visits aprec_count_lines(uintptr_t start, uint32_t bytes) {
     return found;
 }
 
-/* `times` is 1, or UINT64_MAX to subtract. */
+#define APREC_SUBTRACT (~(uint64_t)0)
+
+/* `times` is 1 or APREC_SUBTRACT. */
 static void aprec_add_visits(aprec_visits *sum, aprec_visits added, uint64_t times) {
     sum->watched += added.watched * times;
     sum->visited += added.visited * times;
@@ -149,7 +151,7 @@ static void aprec_end_watched_frame(void) {
 /* Not at even steps, which could fall in time with something that the game repeats. */
 static inline bool aprec_watches_frame(uint32_t frame) {
     const uint32_t golden_ratio = 0x9E3779B9U;
-    return APREC_WATCHES_MEMORY && frame != 0 && (uint32_t)((frame - 1) * golden_ratio) <= UINT32_MAX / 8;
+    return APREC_WATCHES_MEMORY && frame != 0 && (uint32_t)((frame - 1) * golden_ratio) <= ~(uint32_t)0 / 8;
 }
 
 #endif
