@@ -21,21 +21,27 @@ find_package(Threads REQUIRED)
 find_path(recorder_folder autopool_recorder.h REQUIRED NO_CACHE
           HINTS ${checkout}/workloads/recorder ${checkout}/../../../include)
 
-# add_game(NAME SOURCE...) makes the program NAME, from the game's sources and those given.
-function(add_game name)
-    add_executable(${name} main.cpp engine.cpp shooter.cpp ${ARGN})
-    target_compile_features(${name} PRIVATE cxx_std_17)
-    target_link_libraries(${name} PRIVATE Threads::Threads)
-    target_include_directories(${name} PRIVATE ${recorder_folder})
-endfunction()
+set(game_sources main.cpp engine.cpp services.cpp shooter.cpp)
+include_directories(${recorder_folder})
+link_libraries(Threads::Threads)
+set(CMAKE_CXX_STANDARD 17)
 
-# On its own pool, with the recorder's hooks and without.
-add_game(game own_ref.cpp)
-add_game(game_unhooked own_ref.cpp)
+# On its own Ref and pool, with the recorder's hooks and without.
+add_executable(game ${game_sources} own_ref.cpp)
+add_executable(game_unhooked ${game_sources} own_ref.cpp)
 target_compile_definitions(game_unhooked PRIVATE AUTOPOOL_RECORDER_DISABLED)
 
+# The same, with the heap's one line.
+add_executable(game_heap ${game_sources} own_ref.cpp)
+target_compile_definitions(game_heap PRIVATE GAME_ON_HEAP AUTOPOOL_RECORDER_DISABLED)
+target_link_libraries(game_heap PRIVATE autopool::heap)
+
+# On autopool's Ref. The same objects link with every backend.
+add_library(game_on_autopool OBJECT ${game_sources})
+target_compile_definitions(game_on_autopool PRIVATE GAME_ON_AUTOPOOL AUTOPOOL_RECORDER_DISABLED)
+target_link_libraries(game_on_autopool PRIVATE autopool::heap)
 foreach(backend IN LISTS backends)
-    add_game(game_${backend})
-    target_compile_definitions(game_${backend} PRIVATE GAME_ON_AUTOPOOL AUTOPOOL_RECORDER_DISABLED)
+    add_executable(game_${backend} $<TARGET_OBJECTS:game_on_autopool>)
+    set_target_properties(game_${backend} PROPERTIES LINKER_LANGUAGE CXX)
     target_link_libraries(game_${backend} PRIVATE autopool::${backend})
 endforeach()

@@ -80,7 +80,22 @@ bool Sequence::step(Node &target) {
     return current_ == parts_.size();
 }
 
+// The scheduler, the action manager and the event dispatcher. They are never destroyed.
+static const std::array<Ref *, 3> &managers() {
+    static const std::array<Ref *, 3> all = {new Array, new Array, new Array};
+    return all;
+}
+
+Node::Node() : managers_(managers()) {
+    for (Ref *const manager : managers_) {
+        manager->retain();
+    }
+}
+
 Node::~Node() {
+    for (Ref *const manager : managers_) {
+        manager->release();
+    }
     if (action_ != nullptr) {
         action_->release();
     }

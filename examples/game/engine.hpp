@@ -121,6 +121,7 @@ private:
 
 class Node : public Ref {
 public:
+    Node();
     ~Node() override;
 
     static bool init() { return true; }
@@ -140,7 +141,8 @@ private:
     Node *parent_ = nullptr;
     Action *action_ = nullptr;
     Array children_;
-    [[maybe_unused]] std::array<char, 640> transforms_{};
+    std::array<Ref *, 3> managers_;
+    [[maybe_unused]] std::array<char, 616> transforms_{};
 };
 
 class Sprite : public Node {

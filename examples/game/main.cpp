@@ -1,5 +1,6 @@
 // Plays the game without a screen, and prints what it would have drawn as a checksum.
 #include "obituary.hpp"
+#include "services.hpp"
 #include "shooter.hpp"
 
 #include <autopool_recorder.h>
@@ -8,6 +9,7 @@
 #include <chrono>
 #include <cinttypes>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <string_view>
 
@@ -37,7 +39,18 @@ const char *startRecording(const char *) {
 const char *stopRecording() {
     return nullptr;
 }
+
+// For `poolbench sweep --program`. In the other build the recorder's hooks do this.
+void reportFrame(std::chrono::nanoseconds frame, std::chrono::nanoseconds drain) {
+    static const char *const path = std::getenv("POOLBENCH_FRAMES");
+    static std::FILE *const file = path != nullptr ? std::fopen(path, "w") : nullptr;
+    if (file != nullptr) {
+        std::fprintf(file, "%lld %lld\n", static_cast<long long>(frame.count()),
+                     static_cast<long long>(drain.count()));
+    }
+}
 #else
+void reportFrame(std::chrono::nanoseconds, std::chrono::nanoseconds) {}
 constexpr auto startRecording = autopool_record_start;
 constexpr auto stopRecording = autopool_record_stop;
 #endif
@@ -90,7 +103,6 @@ void touchEachCacheLine(std::vector<unsigned char> &memory) {
 
 // Returns the recorder's complaint, if any.
 const char *play(const Options &options, Times &times) {
-    const engine::PoolStack pools;
     Shooter shooter;
     std::vector<engine::Quad> quads;
     std::vector<unsigned char> renderer(static_cast<std::size_t>(options.drawBytes));
@@ -111,15 +123,17 @@ const char *play(const Options &options, Times &times) {
         checksum = mixIn(checksum, quads);
         touchEachCacheLine(renderer);
         const Clock::time_point drawn = Clock::now();
-        engine::PoolStack::drain();
-        times.drain += Clock::now() - drawn;
+        engine::PoolManager::getInstance()->getCurrentPool()->clear();
+        const Clock::time_point drained = Clock::now();
+        times.drain += drained - drawn;
         times.draw += drawn - updated;
         times.update += updated - began;
         autopool_record_frame_end();
+        reportFrame(drained - began, drained - drawn);
 
         if ((frame + 1) % 100 == 0 || frame + 1 == options.frames) {
-            std::printf("frame %d: score %ld, %zu quads, checksum %016" PRIx64 "\n", frame + 1,
-                        shooter.score(), quads.size(), checksum);
+            std::printf("frame %d: score %ld, %ld rows saved, %zu quads, checksum %016" PRIx64 "\n",
+                        frame + 1, shooter.score(), shooter.savedRows(), quads.size(), checksum);
         }
     }
     obituary::frame = options.frames;
@@ -151,12 +165,14 @@ int main(int, char **argv) {
         std::fprintf(stderr, "game: %s\n", complaint);
         return 1;
     }
-    std::printf("%ld enemies came and went\n", Shooter::enemiesGone);
+    engine::PoolManager::destroyInstance();
+    std::printf("%ld enemies came and went, and the script still knows %ld\n", Shooter::enemiesGone,
+                engine::ScriptedSprite::knownToScript);
     if (options.timed) {
         printTime("frame_ns", times.update + times.drain, options.frames);
         printTime("drain_ns", times.drain, options.frames);
         printTime("draw_ns", times.draw, options.frames);
         printTime("wall_ns", Clock::now() - began, options.frames);
     }
-    return obituary::out != nullptr && std::fclose(obituary::out) != 0 ? 1 : 0;
+    return obituary::out != nullptr && std::fclose(std::exchange(obituary::out, nullptr)) != 0 ? 1 : 0;
 }

@@ -4,11 +4,12 @@
 #define GAME_OBITUARY_HPP
 
 #include <cstdio>
+#include <mutex>
 #include <unordered_map>
 
 namespace obituary {
 
-// Needs no lock: the game waits while its loader thread runs.
+inline std::mutex lock;
 inline std::FILE *out = nullptr;
 inline int frame = 0;
 inline unsigned long births = 0;
@@ -22,13 +23,18 @@ constexpr bool available = true;
 
 inline void born(const void *memory) {
     if (available && out != nullptr && memory != nullptr) {
+        const std::lock_guard<std::mutex> guard(lock);
         numbers[memory] = ++births;
     }
 }
 
 inline void died(const void *memory) {
     if (available && out != nullptr) {
-        std::fprintf(out, "%d %lu\n", frame, numbers[memory]);
+        const std::lock_guard<std::mutex> guard(lock);
+        const auto found = numbers.find(memory);
+        if (found != numbers.end()) {
+            std::fprintf(out, "%d %lu\n", frame, found->second);
+        }
     }
 }
 

@@ -1,4 +1,5 @@
 #define AUTOPOOL_RECORDER_IMPLEMENTATION
+#define AUTOPOOL_RECORDER_REPLACE_NEW
 #include "own_ref.hpp"
 
 #include "obituary.hpp"
@@ -13,28 +14,30 @@ void *Ref::noted(void *memory, std::size_t bytes) noexcept {
     return memory;
 }
 
+#ifndef GAME_ON_HEAP
 void Ref::operator delete(void *memory) noexcept {
     obituary::died(memory);
     ::operator delete(memory);
 }
+#endif
 
 void Ref::retain() {
     autopool_record_retain(this);
-    count_ += 1;
+    _referenceCount += 1;
 }
 
 void Ref::release() {
     autopool_record_release(this);
-    if (--count_ == 0) {
+    if (--_referenceCount == 0) {
         autopool_record_delete_begin(this, typeid(*this).name());
+        onLastRelease();
         delete this;
         autopool_record_delete_end();
     }
 }
 
 Ref *Ref::autorelease() {
-    AutoreleasePool::top_->entries_.push_back(this);
-    autopool_record_autorelease(this, typeid(*this).name());
+    PoolManager::getInstance()->getCurrentPool()->addObject(this);
     return this;
 }
 
@@ -52,6 +55,12 @@ AutoreleasePool::~AutoreleasePool() {
     autopool_record_pop();
 }
 
+void AutoreleasePool::addObject(Ref *object) {
+    autopool_record_autorelease_begin();
+    entries_.push_back(object);
+    autopool_record_autorelease(object, typeid(*object).name());
+}
+
 void AutoreleasePool::clear() {
     autopool_record_drain_begin(this == top_);
     {
@@ -64,14 +73,18 @@ void AutoreleasePool::clear() {
     autopool_record_drain_end();
 }
 
-PoolStack::~PoolStack() {
-    while (!root_.entries_.empty()) {
-        root_.clear();
+PoolManager *PoolManager::getInstance() {
+    static PoolManager instance;
+    if (AutoreleasePool::top_ == nullptr) {
+        new AutoreleasePool("root");
     }
+    return &instance; // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): the pool is the top one
 }
 
-void PoolStack::drain() {
-    AutoreleasePool::top_->clear();
+void PoolManager::destroyInstance() {
+    while (AutoreleasePool::top_ != nullptr) {
+        delete AutoreleasePool::top_;
+    }
 }
 
 } // namespace engine

@@ -2,6 +2,9 @@
 #ifndef GAME_OWN_REF_HPP
 #define GAME_OWN_REF_HPP
 
+#ifdef GAME_ON_HEAP
+#include <autopool_heap.hpp>
+#endif
 #include <autopool_recorder.h>
 
 #include <cstddef>
@@ -12,27 +15,44 @@ namespace engine {
 
 class Ref {
 public:
-    static void *operator new(std::size_t bytes) { return noted(::operator new(bytes), bytes); }
+#ifdef GAME_ON_HEAP
+    AUTOPOOL_HEAP_OPERATORS;
+#else
+    static void *operator new(std::size_t bytes) {
+        return noted(::operator new(bytes), bytes);
+    }
     static void *operator new(std::size_t bytes, const std::nothrow_t &nothrow) noexcept {
         return noted(::operator new(bytes, nothrow), bytes);
     }
     static void operator delete(void *memory) noexcept;
-    static void operator delete(void *memory, const std::nothrow_t &) noexcept { operator delete(memory); }
+    static void operator delete(void *memory, const std::nothrow_t &) noexcept {
+        operator delete(memory);
+    }
+#endif
 
-    Ref() { autopool_record_constructed(this); }
+    Ref() {
+        autopool_record_constructed(this);
+    }
     Ref(const Ref &) : Ref() {}
     Ref &operator=(const Ref &) = delete;
-    virtual ~Ref() { autopool_record_destroyed(this); }
+    virtual ~Ref() {
+        autopool_record_destroyed(this);
+    }
 
     void retain();
     void release();
     Ref *autorelease();
-    unsigned int getReferenceCount() const { return count_; }
+    unsigned int getReferenceCount() const {
+        return _referenceCount;
+    }
+
+protected:
+    virtual void onLastRelease() {}
+
+    unsigned int _referenceCount = 1;
 
 private:
     static void *noted(void *memory, std::size_t bytes) noexcept;
-
-    unsigned int count_ = 1;
 };
 
 class AutoreleasePool {
@@ -42,26 +62,23 @@ public:
     AutoreleasePool &operator=(const AutoreleasePool &) = delete;
     ~AutoreleasePool();
 
+    void addObject(Ref *object);
     void clear();
 
 private:
-    friend class Ref;
-    friend class PoolStack;
+    friend class PoolManager;
 
     static AutoreleasePool *top_;
     AutoreleasePool *below_;
     std::vector<Ref *> entries_;
 };
 
-class PoolStack {
+class PoolManager {
 public:
-    ~PoolStack();
-
-    // The end of a frame.
-    static void drain();
-
-private:
-    AutoreleasePool root_;
+    // Makes the root pool if there is none.
+    static PoolManager *getInstance();
+    static void destroyInstance();
+    static AutoreleasePool *getCurrentPool() { return AutoreleasePool::top_; }
 };
 
 } // namespace engine

@@ -1,12 +1,11 @@
-// The one place where the game's two builds differ.
+// Chooses between the game's own Ref and autopool's. The third build is in own_ref.hpp.
 #ifndef GAME_REF_HPP
 #define GAME_REF_HPP
 
 #ifdef GAME_ON_AUTOPOOL
-#include <autopool_ref.hpp>
+#define AUTOPOOL_ENGINE_NAMESPACE engine
+#include <autopool_cocos2dx.hpp>
 namespace engine {
-using autopool_ref::AutoreleasePool;
-using autopool_ref::PoolStack;
 using autopool_ref::Ref;
 } // namespace engine
 #else

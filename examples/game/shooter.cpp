@@ -1,6 +1,9 @@
 #include "shooter.hpp"
 
+#include "services.hpp"
+
 #include <algorithm>
+#include <optional>
 #include <thread>
 
 using namespace engine;
@@ -8,6 +11,7 @@ using namespace engine;
 namespace {
 
 constexpr int FRAMES_PER_LEVEL = 300;
+constexpr int FRAMES_PER_SCREENSHOT = 100;
 constexpr int FIELD = 1024;
 constexpr int CELL = 32;
 constexpr int CELLS = FIELD / CELL;
@@ -32,7 +36,7 @@ int cellOf(Point place) {
     return inside ? place.y / CELL * CELLS + place.x / CELL : -1;
 }
 
-class Enemy : public Sprite {
+class Enemy : public ScriptedSprite {
 public:
     // A destructor that autoreleases, as one that logs does.
     ~Enemy() override { Shooter::enemiesGone += create<String>("gone at ", position.x) != nullptr ? 1 : 0; }
@@ -80,8 +84,12 @@ void Shooter::loadLevel() {
     scene_ = create<Node>();
     scene_->retain();
     Node *const ground = addLayer();
+    AutoreleasePool loading("a level");
     for (int row = 0; row < CELLS; ++row) {
         const AutoreleasePool pool("a row of tiles");
+        // Both calls act on the outer pool. It keeps a row's plan until the next row begins.
+        loading.clear();
+        loading.addObject(new Array);
         for (int column = 0; column < CELLS; ++column) {
             const String *const name = create<String>("tile ", randomBelow(12));
             Texture *const picture = name->text() != "tile 0" ? texture(TILE) : nullptr;
@@ -94,7 +102,8 @@ void Shooter::loadLevel() {
     bullets_ = addLayer();
     effects_ = addLayer();
 
-    Label *const label = create<Label>(create<String>("score ", score_), Point{});
+    Label *const label = create<Label>(defaultFont(), Point{});
+    keepUntilExit(create<Sprite>(texture(SPARK), Point{}));
     scene_->addChild(label);
     scoreboard_ = create<Scoreboard>(label, &score_);
     scoreboard_->retain();
@@ -167,7 +176,13 @@ void Shooter::collide() {
 void Shooter::update(int frame) {
     if (frame % FRAMES_PER_LEVEL == 0) {
         endLevel();
+        // The objects that survive go on under new pools.
+        PoolManager::destroyInstance();
         loadLevel();
+    }
+    std::optional<Screenshot> screenshot;
+    if (frame % FRAMES_PER_SCREENSHOT == FRAMES_PER_SCREENSHOT - 1) {
+        screenshot.emplace(CELL, savedRows_);
     }
     for (int i = 0; i < ENEMIES_PER_FRAME; ++i) {
         spawnEnemy();

@@ -18,6 +18,7 @@ public:
     void update(int frame);
     void draw(std::vector<engine::Quad> &quads) const { scene_->draw(quads); }
     long score() const { return score_; }
+    long savedRows() const { return savedRows_; }
     // How many enemies' destructors have run.
     static long enemiesGone;
 
@@ -42,6 +43,7 @@ private:
     engine::Node *effects_ = nullptr;
     Scoreboard *scoreboard_ = nullptr;
     long score_ = 0;
+    long savedRows_ = 0;
 };
 
 #endif

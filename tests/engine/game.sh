@@ -9,7 +9,8 @@ shift
 frames=330
 
 exits 0 "$games/game" --frames $frames --record game.trace --deaths deaths
-has out "frame $frames: score " "$((4 * frames)) enemies came and went"
+has out "frame $frames: score " "$((4 * frames)) enemies came and went, and the script still knows 0" \
+    "108 rows saved" "3 objects were cached until exit"
 mv out expected
 has game.trace 'class Sprite_' 'class Scoreboard_' 'finally ' push '#@ frame ' '#@ end'
 
@@ -21,6 +22,11 @@ cmp -s real replayed || fail "the replay's deaths differ from the game's: $(diff
 
 exits 0 "$games/game" --frames $frames --record late.trace --record-from 250
 [ "$(grep -c '^drain$' late.trace)" -eq 80 ] || fail "late.trace does not have 80 frames"
+
+# The heap changes nothing, and the builds without the recorder time their own frames.
+exits 0 env POOLBENCH_FRAMES=frames "$games/game_heap" --frames $frames
+cmp -s expected out || fail "the game on the heap: $(diff expected out)"
+[ "$(grep -c '^[0-9]* [0-9]*$' frames)" -eq $frames ] || fail "the game on the heap did not time each frame"
 
 for backend in "$@"; do
     exits 0 "$games/game_$backend" --frames $frames
