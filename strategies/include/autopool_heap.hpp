@@ -104,6 +104,7 @@ template <class... Tags> using IfOwnTags = typename std::enable_if<AreOwnTags<Ta
 // operator new in a class hides all the global ones, so the other forms are passed on. All are inlined, or
 // gcc warns of a new and a delete that do not match.
 #define AUTOPOOL_OPERATORS(try_allocate, try_free)                                                           \
+    /* NOLINTNEXTLINE(cert-dcl54-cpp,misc-new-delete-overloads): the sized delete is its match */            \
     AUTOPOOL_ALWAYS_INLINE static void *operator new(std::size_t autopool_size) {                            \
         void *const autopool_memory = try_allocate(autopool_size);                                           \
         return autopool_memory != nullptr ? autopool_memory : ::operator new(autopool_size);                 \

@@ -90,6 +90,7 @@ void *operator new(std::size_t, Zone &zone) noexcept {
     return zone.full ? nullptr : zone.bytes;
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it does not follow a virtual destructor to our delete
 static void plain_and_nothrow_use_the_heap() {
     Base *const plain = new Sprite;
     Base *const nothrow = new (std::nothrow) Sprite;
@@ -141,6 +142,8 @@ static void alignment_is_kept() {
     CHECK(throws([] { return new (std::nothrow) Throwing<256>; }));
 #endif
 }
+
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 int main() {
     for (const auto test : {plain_and_nothrow_use_the_heap, other_forms_use_the_global_operators,
