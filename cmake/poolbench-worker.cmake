@@ -14,7 +14,8 @@ endfunction()
 function(poolbench_optimise target)
     # Aligned, so that a backend's time does not hang on where the linker happens to put its loops.
     target_compile_options(${target} PRIVATE -O3 -fno-plt -falign-functions=64 -falign-loops=32)
-    target_compile_definitions(${target} PRIVATE NDEBUG)
+    # A worker is an executable, like a game that links the library in, so it has the faster thread-local access.
+    target_compile_definitions(${target} PRIVATE NDEBUG AUTOPOOL_STATIC_TLS)
     target_compile_features(${target} PRIVATE c_std_11)
     set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON POSITION_INDEPENDENT_CODE ON)
 endfunction()
