@@ -4,7 +4,7 @@
 . "$SOURCE_DIR/tests/analysis/lib.sh"
 
 cp -R "$SOURCE_DIR/tests/analysis/format-1" busy
-cp -R "$SOURCE_DIR/tests/analysis/format-1-full" full
+cp -R "$SOURCE_DIR/tests/analysis/full-format-1" full
 
 # The three rounds of this cell took 88664.357 ns, which was disturbed, and 42348.777 and 48461.285 ns.
 exits 0 poolbench report busy
