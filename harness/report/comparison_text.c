@@ -86,7 +86,8 @@ static void describe_changes(document *doc, const comparison *made) {
              "frames, which vary more.",
              made->threshold * 100, fmax(made->threshold, LEAST_TAIL_THRESHOLD) * 100);
     doc_columns(doc, backend_word(run), "allocator", "workload", "figure", "change", "", NULL);
-    for (const change *found = made->changes; found < made->changes + made->change_count; ++found) {
+    for (size_t position = 0; position < made->change_count; ++position) {
+        const change *const found = &made->changes[position];
         const scope cells = found->scope;
         doc_cell(doc, "%s", run->backends[cells.backend].name);
         doc_cell(doc, "%s", cells.allocator == RUN_NONE ? "all" : run->allocators[cells.allocator]);

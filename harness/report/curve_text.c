@@ -43,7 +43,8 @@ static label show_break_even(const advice *given, break_even found) {
 void describe_break_evens(document *doc, const advice *given, const curve_list *curves) {
     const run_data *const run = given->run;
     size_t count = 0;
-    for (const curve *along = curves->items; along < curves->items + curves->count; ++along) {
+    for (size_t position = 0; position < curves->count; ++position) {
+        const curve *const along = &curves->items[position];
         if (along->break_even.kind != BREAK_EVEN_NONE && ++count <= MOST_BREAK_EVENS) {
             doc_topic(doc, "Break-even", "In %s, %s %s.", show_curve(run, along).text,
                       show_setup(run, given->winner.place->setup).text,
@@ -107,7 +108,8 @@ void describe_winners(document *doc, const advice *given, const curve_list *curv
              "Its %s is given where that is highest against today's.",
              goal_name(given), metric_name(given->run, given->memory_metric));
     doc_columns(doc, "workload and key", "values", "winner", "memory against today's", NULL);
-    for (const curve *along = curves->items; along < curves->items + shown; ++along) {
+    for (size_t position = 0; position < shown; ++position) {
+        const curve *const along = &curves->items[position];
         for (size_t index = 0; index < along->stretch_count; ++index) {
             add_stretch_row(doc, given->run, along, &along->stretches[index]);
         }

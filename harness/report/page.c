@@ -32,7 +32,8 @@ static void write_panels(document *doc, const gallery *plots, const char *const 
                          const char *note) {
     size_t count = 0;
     for (; *topics != NULL; ++topics) {
-        for (const drawn_panel *drawn = plots->panels; drawn < plots->panels + plots->panel_count; ++drawn) {
+        for (size_t position = 0; position < plots->panel_count; ++position) {
+            const drawn_panel *const drawn = &plots->panels[position];
             if (drawn->subject != subject || strcmp(drawn->topic, *topics) != 0) {
                 continue;
             }

@@ -144,7 +144,8 @@ void describe_losses(document *doc, const advice *given) {
              label_format("Where %s loses: %zu of %zu cases", winner.text, given->loss_count, run->case_count)
                  .text);
     doc_columns(doc, "workload", "loses to", label_format("%s against that", goal_name(given)).text, NULL);
-    for (const loss *lost = given->losses; lost < given->losses + given->loss_count; ++lost) {
+    for (size_t position = 0; position < given->loss_count; ++position) {
+        const loss *const lost = &given->losses[position];
         doc_case(doc, run, lost->case_index);
         doc_cell(doc, "%s", show_setup(run, lost->to).text);
         doc_figure(doc, lost->ratio, UNIT_RATIO);

@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 
-/* A quiet machine takes well under this share of a process's time. A busy loop on the same core takes half. */
+/* A quiet machine takes well under this share of a process's time. A busy loop on the same core takes half.
+ */
 #define DISTURBED_SHARE 0.05
 
 /* The times are over the same stretch, without deliberate sleeps. False if either is NaN. */
