@@ -12,6 +12,12 @@ function(autopool_add_library name)
     target_compile_options(autopool_${name} PRIVATE
                            $<$<C_COMPILER_ID:GNU>:-ffat-lto-objects -fno-semantic-interposition>)
     target_compile_options(autopool_${name} PRIVATE $<$<C_COMPILER_ID:MSVC>:/volatile:ms>) # see system.h
+    # MinGW would export these from an engine's DLL, and a game would then link a mix of that copy and its own.
+    if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+        target_link_options(autopool_${name} INTERFACE -Wl,--exclude-libs=libautopool_${name}.a)
+    elseif(MINGW)
+        set_target_properties(autopool_${name} PROPERTIES C_VISIBILITY_PRESET hidden)
+    endif()
 endfunction()
 
 # autopool_add_backend(NAME SOURCE... [DEFINITIONS ...]) makes autopool::NAME and autopool::NAME_checked.

@@ -14,9 +14,7 @@ foreach(standard 11 17)
 endforeach()
 
 heap_test(memory memory.cpp)
-if(NOT EMSCRIPTEN)
-    heap_test(threads threads.cpp)
-endif()
+heap_test(threads threads.cpp)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING AND NOT POOLBENCH_SANITIZE)
     get_target_property(heap_sources autopool_heap SOURCES)

@@ -52,9 +52,7 @@ int main(int count, char **arguments) {
         test_objects();
         test_pools(std::strcmp(option, "shared-levels") != 0);
     }
-#if TEST_HAS_THREADS
     test_threads();
-#endif
     RUN(exit_from_a_destructor_in_a_drain);
     return EXIT_FAILURE;
 }
