@@ -20,6 +20,7 @@ public:
 #ifdef USES_HEAP
     AUTOPOOL_HEAP_OPERATORS;
 #else
+    // NOLINTNEXTLINE(cert-dcl54-cpp,misc-new-delete-overloads): the sized delete below matches it
     static void *operator new(std::size_t bytes) {
         return ::operator new(bytes);
     }

@@ -1,5 +1,6 @@
-// plain WORKLOAD WARMUP FRAMES: three of the built-in workloads, as a C++ programmer would write them out. It
-// shares no code with the players but the visit of one object. It prints the mean nanoseconds of a frame.
+// plain WORKLOAD WARMUP FRAMES: three of the built-in workloads, as a C++ programmer would write them out,
+// with fewer sprites in sprite-churn-v3. It shares no code with the players but the visit of one object. It
+// prints the mean nanoseconds of a frame.
 #include "tests/workloads/cpp/engine.hpp"
 #include "workloads/object.h"
 #include "workloads/support/clock.h"
@@ -149,7 +150,7 @@ struct SpriteChurn : UsualSurroundings {
 
     void step(std::uint32_t frame) {
         scene.remove_due(frame);
-        for (int i = 0; i < 2000; ++i) {
+        for (int i = 0; i < 400; ++i) {
             Sprite *const sprite = create<Sprite>();
             if (random_below(&dice, 10) == 0) {
                 scene.add(sprite, frame + 15 + random_below(&dice, 31));
