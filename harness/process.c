@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -115,15 +116,19 @@ static bool has_ended(pid_t child) {
 }
 
 static process_end watch(const process_request *request, pid_t child, gathered *all, const sigset_t *mask) {
-    const uint64_t deadline = clock_ns() + (uint64_t)(request->seconds * NS_PER_SECOND);
-    for (;;) {
+    double waited_seconds = 0;
+    for (uint64_t last = clock_ns();;) {
         if (caught_signal != 0 || all->watched[OWN_OUTPUT].revents != 0) {
             return PROCESS_INTERRUPTED;
         }
         if (has_ended(child)) {
             return PROCESS_EXITED;
         }
-        if (clock_ns() > deadline) {
+        /* A long gap means that this process was stopped, as by Ctrl-Z, and that is not the other's fault. */
+        const uint64_t now = clock_ns();
+        waited_seconds += fmin((double)(now - last) / NS_PER_SECOND, 2.0 * CHECK_EVERY_NS / NS_PER_SECOND);
+        last = now;
+        if (waited_seconds > request->seconds) {
             return PROCESS_TIMED_OUT;
         }
         if (request->may_go_on != NULL && !request->may_go_on(request->context)) {
