@@ -71,6 +71,9 @@ static bool report_run(run_report *made, const advice *given, const char *folder
     if (made->plots.has_failed) {
         return problem_set(why, "%s", made->plots.why.text);
     }
+    if (given->verdict == VERDICT_NONE && given->doubt == DOUBT_DISTURBED) {
+        return problem_set(why, "%s has too few measurements that were not disturbed", given->run->folder);
+    }
     return !run_has_failure(given->run) ||
            problem_set(why, "%s has measurements that failed", given->run->folder);
 }

@@ -73,6 +73,8 @@ has json '"today":{"backend":"ccarray"' '"effort":"program"' '"memory_metric":"p
 simulate busy 1 6 1 0 0 0 disturbed_rounds=6
 gives_json 1 recommend busy
 has json '"verdict":"none","doubt":"disturbed"' '"winner":null'
+exits 1 env PATH=/nonexistent "$BUILD_DIR/poolbench" report busy
+has err 'not disturbed'
 edited busy kept run.json 's/"rounds"/"keep_disturbed":true,&/'
 advises unsure paged mimalloc kept
 
