@@ -87,6 +87,9 @@ static void drained(autopool *pool, bool end_of_frame) {
     if (autopool_blocks_tick(pool, &self->blocks, end_of_frame)) {
         end_period(self);
     }
+    if (AUTOPOOL_UNLIKELY(self->blocks.store.giving_pace != 0)) {
+        autopool_blocks_discard_arrays(pool, &self->blocks);
+    }
 }
 
 static size_t alive_in(void *footer) {

@@ -30,8 +30,9 @@ typedef struct autopool_process {
     autopool_store store;
     autopool_pages orphans; /* of threads that have ended */
     uint64_t period_ends_ms;
-    uint64_t gave_back_ms; /* when the store last shrank; 0 for never */
-    bool spikes_repeat;
+    uint64_t gave_back_ms; /* when the store last shrank */
+    size_t spike_blocks;   /* what the last spike took, until the store grows again */
+    size_t kept_blocks;    /* for a spike that repeats */
 
     autopool_ref_process refs;
 

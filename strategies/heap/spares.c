@@ -1,6 +1,6 @@
 /* An engine may never call again after a spike, so pages go back as they fall empty. But a spike that comes
  * again and again would then pay for its page faults each time. So once the store has had to grow soon after
- * it shrank, it keeps what recent periods have needed. */
+ * it shrank, it keeps as much as that spike took, for as long as recent periods have needed it. */
 #include "spares.h"
 
 enum {
@@ -13,9 +13,11 @@ enum {
 };
 
 void autopool_spares_before_take(autopool_process *process) {
-    if (process->store.spare == 0 && process->gave_back_ms != 0 && !process->spikes_repeat) {
-        process->spikes_repeat = autopool_system_milliseconds() - process->gave_back_ms < REMEMBERED_MS;
-        process->gave_back_ms = 0;
+    if (process->store.spare == 0 && process->spike_blocks != 0) {
+        if (autopool_system_milliseconds() - process->gave_back_ms < REMEMBERED_MS) {
+            process->kept_blocks = process->spike_blocks;
+        }
+        process->spike_blocks = 0;
     }
 }
 
@@ -37,18 +39,22 @@ bool autopool_spares_review(autopool_process *process) {
     }
     const uint64_t now = autopool_system_milliseconds();
     end_past_periods(process, now);
-    if (!process->spikes_repeat) {
-        autopool_store_shrink(store, store->spare - ALWAYS_KEPT_BLOCKS);
+    const size_t held = store->used + store->spare;
+    const size_t least = store->used + ALWAYS_KEPT_BLOCKS;
+    const size_t kept = process->kept_blocks > least ? process->kept_blocks : least;
+    if (held >= kept + STEP_BLOCKS) {
+        autopool_store_shrink(store, held - kept);
+        process->spike_blocks = autopool_store_needed(store);
         process->gave_back_ms = now;
         return false;
     }
-    if (store->used + store->spare <= autopool_store_needed(store)) {
+    if (held <= autopool_store_needed(store)) {
         return false;
     }
     if (now - process->gave_back_ms >= STEP_MS) {
         autopool_store_shrink(store, STEP_BLOCKS);
+        process->kept_blocks = held - STEP_BLOCKS;
         process->gave_back_ms = now;
-        process->spikes_repeat = store->spare >= ALWAYS_KEPT_BLOCKS + STEP_BLOCKS;
     }
     return true;
 }

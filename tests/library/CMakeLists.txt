@@ -13,7 +13,7 @@ add_subdirectory(ref)
 unit_test(ccarray ccarray.c autopool::ccarray)
 
 # Compiled here for the warnings and clang-tidy. Their own projects are built by the scripts and packaging tests.
-add_library(library_programs OBJECT timing/calls.c timing/frames.c ${PROJECT_SOURCE_DIR}/examples/minimal/main.c
+add_library(library_programs OBJECT timing/calls.c timing/frames.c timing/spikes.c ${PROJECT_SOURCE_DIR}/examples/minimal/main.c
                                     ${PROJECT_SOURCE_DIR}/examples/own-backend/pages.c)
 target_include_directories(library_programs PRIVATE ${AUTOPOOL_INCLUDE_DIR})
 target_compile_definitions(library_programs PRIVATE _GNU_SOURCE)

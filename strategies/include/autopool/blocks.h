@@ -54,6 +54,21 @@ static inline void autopool_blocks_give(autopool_blocks *blocks, autopool_block_
     client->used -= 1;
 }
 
+/* As the blocks go back, so does the part of an empty array level that they could no longer fill. Freeing a
+ * spike's array is then quick. */
+static inline void autopool_blocks_discard_arrays(const autopool *pool, const autopool_blocks *blocks) {
+    for (autopool_level *level = pool->top; level != NULL; level = level->child) {
+        const autopool_entries *const entries = autopool_array_of(level);
+        const char *const items = (const char *)entries->items;
+        const size_t kept = blocks->counted_bytes / 8 + AUTOPOOL_BLOCK_BYTES;
+        if (entries->count == 0 && entries->capacity * sizeof(void *) > kept + AUTOPOOL_BLOCK_BYTES) {
+            char *const start = autopool_block_start(items + kept);
+            autopool_system_discard(
+                start, (size_t)(autopool_block_start(items + entries->capacity * sizeof(void *)) - start));
+        }
+    }
+}
+
 /* For a backend's `drained`. True at the end of a period. */
 static inline bool autopool_blocks_tick(autopool *pool, autopool_blocks *blocks, bool end_of_frame) {
     const bool ends_period = autopool_store_drained(&blocks->store, end_of_frame, pool->top->depth);

@@ -11,6 +11,14 @@ static void a_spike_goes_back_with_no_further_call() {
     CHECK(autopool_heap_bytes_held() < 4 * MB);
 }
 
+static void no_more_is_kept_than_an_earlier_spike_took() {
+    for (std::size_t count : {100000U, 300000U}) {
+        std::vector<Object> objects = makeMany(count, 300);
+        destroyMost(objects);
+        CHECK(autopool_heap_bytes_held() < 40 * MB);
+    }
+}
+
 static void every_size_works() {
     for (std::size_t size = 0; size < 17000; size += size < 1100 ? 1 : 15) {
         std::vector<Object> objects = makeMany(size < 1100 ? 80 : 9, size);
@@ -70,8 +78,9 @@ static void random_sizes_and_lives_waste_little() {
 
 int main() {
     for (const auto test :
-         {a_spike_goes_back_with_no_further_call, every_size_works, objects_that_die_in_turn_lie_in_order,
-          levels_of_like_sizes_share_their_pages, random_sizes_and_lives_waste_little}) {
+         {a_spike_goes_back_with_no_further_call, no_more_is_kept_than_an_earlier_spike_took,
+          every_size_works, objects_that_die_in_turn_lie_in_order, levels_of_like_sizes_share_their_pages,
+          random_sizes_and_lives_waste_little}) {
         test();
         checkAllIsFree();
     }

@@ -16,3 +16,8 @@ foreach(backend slab vector_keep)
     target_link_libraries(frames_${backend} PRIVATE autopool::${backend} ${CMAKE_DL_LIBS})
     target_compile_definitions(frames_${backend} PRIVATE _GNU_SOURCE)
 endforeach()
+
+foreach(backend slab arena vector_heap)
+    add_executable(spikes_${backend} spikes.c)
+    target_link_libraries(spikes_${backend} PRIVATE autopool::${backend})
+endforeach()
