@@ -1,5 +1,5 @@
 #!/bin/sh
-# worker.sh [SANITIZERS]: what a real worker reports. Sanitizers take memory of their own.
+# worker.sh [SANITIZERS]: what a real worker reports. Sanitizers have their own allocator and memory.
 # shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
 
@@ -27,7 +27,8 @@ counted_frames() {
 }
 
 exits 0 "$BUILD_DIR/workers/slab" --describe
-has out '"link_time_optimised":true' "\"allocator_version\":\"$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)\""
+has out '"link_time_optimised":true'
+[ -n "${1:-}" ] || has out "\"allocator_version\":\"$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)\""
 exits 0 "$BUILD_DIR/tests/workloads/not_inlined" --describe
 has out '"link_time_optimised":false'
 
