@@ -99,6 +99,7 @@ ref_record *autopool_checked_add(void *address, ref_record_kind kind) {
 void autopool_checked_bury(ref_record *record) {
     checked_refs *const all = *autopool_ref_checked_state();
     while (all->dead_bytes > QUARANTINE_BYTES) {
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see that the record leaves the list. */
         forget(all, (ref_record *)all->quarantine.last);
     }
     record->is_dead = true;
