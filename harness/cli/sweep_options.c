@@ -142,7 +142,8 @@ static bool take(sweep_options *options, sweep_option key, const char *text, pro
 }
 
 static bool take_all(sweep_options *options, const invocation *call, problem *why) {
-    for (const given_option *given = call->options; given < call->options + call->option_count; ++given) {
+    for (size_t index = 0; index < call->option_count; ++index) {
+        const given_option *const given = &call->options[index];
         const struct argp_option *const row = &sweep_option_table[given->key - OPTION_PRESET];
         const bool is_stored = row->group != GROUP_FOLDER;
         const char *const text = given->text != NULL ? given->text : "";
