@@ -31,7 +31,19 @@ add_executable(game ${game_sources} own_ref.cpp)
 add_executable(game_unhooked ${game_sources} own_ref.cpp)
 target_compile_definitions(game_unhooked PRIVATE AUTOPOOL_RECORDER_DISABLED)
 
-# The same, with the heap's one line.
+# For a trace that also says what each frame touches. It is built only when it is named.
+if(PROJECT_IS_TOP_LEVEL)
+    add_executable(game_watched EXCLUDE_FROM_ALL ${game_sources} own_ref.cpp)
+    set_target_properties(game_watched PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+    target_compile_definitions(game_watched PRIVATE AUTOPOOL_RECORDER_WATCH_MEMORY)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        target_compile_options(game_watched PRIVATE -fsanitize=kernel-address)
+    else()
+        target_compile_options(game_watched PRIVATE -fsanitize-coverage=func,trace-loads,trace-stores)
+    endif()
+endif()
+
+# On its own Ref and pool, with the heap's one line.
 add_executable(game_heap ${game_sources} own_ref.cpp)
 target_compile_definitions(game_heap PRIVATE GAME_ON_HEAP AUTOPOOL_RECORDER_DISABLED)
 target_link_libraries(game_heap PRIVATE autopool::heap)
