@@ -67,7 +67,7 @@ static bool grade_page(autopool_page *page) {
     }
     const int32_t slots = page->slots;
     const bool is_graded = page->bin != AUTOPOOL_ARENA_BIN;
-    page->grade = is_graded ? (uint8_t)((slots - page->used) * AUTOPOOL_GRADES / slots) : 0;
+    page->grade = (uint8_t)(is_graded ? (slots - page->used) * AUTOPOOL_GRADES / slots : 0);
     page->review_at = is_graded ? slots * (AUTOPOOL_GRADES - 1 - page->grade) / AUTOPOOL_GRADES : 0;
     enter_grade(page);
     return false;
