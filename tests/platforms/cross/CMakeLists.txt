@@ -8,6 +8,11 @@ if(STATIC)
     set_property(GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS FALSE)
 endif()
 
+if(APPLE) # zig does not know -bundle, and dlopen takes either kind
+    set(CMAKE_SHARED_MODULE_CREATE_C_FLAGS -dynamiclib)
+    set(CMAKE_SHARED_MODULE_CREATE_CXX_FLAGS -dynamiclib)
+endif()
+
 include(../../../cmake/flags.cmake)
 enable_testing()
 add_subdirectory(../../.. autopool)
