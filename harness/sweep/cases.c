@@ -19,7 +19,7 @@ typedef struct preset_series {
 } preset_series;
 
 static const preset_series full_preset[] = {
-    {"sprite-churn-v2", {"creates_per_frame=30,300,3000,30000"}, true},
+    {"sprite-churn-v2", {"creates_per_frame=10,100,1000,10000"}, true},
     {"temporaries", {"creates_per_frame=100,1000,10000,100000"}, false},
     {"sprite-churn-v3", {"size=32,128,512,2048,4096"}, true},
     {"sprite-churn-v2", {"retained=0%,5%,25%,100%"}, true},

@@ -28,7 +28,7 @@ has results/*/summary.csv 'small,size=1KB;thing.make=manual,slab,scudo,frame_ns,
 lines results/*/samples.jsonl 16
 
 exits 0 poolbench sweep --workload small.ini --preset full --backend slab --allocator glibc --rounds 1 --out full
-has full/summary.csv small,,slab creates_per_frame=30000 size=4096 retained=25%
+has full/summary.csv small,,slab creates_per_frame=10000 size=4096 retained=25%
 
 # Ten paced frames take a sixth of a second, of which the frames' own time has next to nothing.
 started=$(date +%s%N)
