@@ -4,6 +4,7 @@
 set(own_pool_vector OWN_POOL)
 set(own_pool_vector_keep OWN_POOL KEEPS_CAPACITY)
 set(own_pool_vector_heap OWN_POOL USES_HEAP)
+set(own_pool_freelist OWN_POOL KEEPS_CAPACITY USES_FREE_LISTS)
 
 # An object of objects.cpp has a pointer to its class too, and that comes out of the stated size.
 add_library(cpp_calls INTERFACE)

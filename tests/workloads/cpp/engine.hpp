@@ -1,7 +1,7 @@
 // The Ref and the pools of a C++ engine, in the way that it would adopt one backend.
-// With OWN_POOL they are the engine's own, as in cocos2d-x 3.x; KEEPS_CAPACITY and USES_HEAP are the two
-// small patches to that. Without OWN_POOL they are those of autopool_ref.hpp, on the backend that is linked
-// in.
+// With OWN_POOL they are the engine's own, as in cocos2d-x 3.x; KEEPS_CAPACITY, USES_HEAP and USES_FREE_LISTS
+// are small patches to that. Without OWN_POOL they are those of autopool_ref.hpp, on the backend that is
+// linked in.
 #ifndef TESTS_WORKLOADS_CPP_ENGINE_HPP
 #define TESTS_WORKLOADS_CPP_ENGINE_HPP
 
@@ -15,10 +15,40 @@ namespace engine {
 
 #ifdef OWN_POOL
 
+// A last-in, first-out list for each size. As in the backend freelist, an empty list is fed by the heap.
+class FreeLists {
+public:
+    static void *take(std::size_t bytes) {
+        if (bytes > LARGEST || first(bytes) == nullptr) {
+            return autopool_heap_allocate(rounded(bytes));
+        }
+        void *const memory = first(bytes);
+        first(bytes) = *static_cast<void **>(memory);
+        return memory;
+    }
+    static bool keep(void *memory, std::size_t bytes) {
+        if (bytes > LARGEST) {
+            autopool_heap_free(memory, rounded(bytes));
+        } else {
+            *static_cast<void **>(memory) = first(bytes);
+            first(bytes) = memory;
+        }
+        return true;
+    }
+
+private:
+    static constexpr std::size_t STEP = 16, LARGEST = 16 << 10;
+    static std::size_t rounded(std::size_t bytes) { return (bytes + STEP - 1) / STEP * STEP; }
+    static void *&first(std::size_t bytes) { return firsts_[rounded(bytes) / STEP]; }
+    static inline void *firsts_[LARGEST / STEP + 1];
+};
+
 class Ref {
 public:
 #ifdef USES_HEAP
     AUTOPOOL_HEAP_OPERATORS;
+#elif defined(USES_FREE_LISTS)
+    AUTOPOOL_OPERATORS(FreeLists::take, FreeLists::keep);
 #else
     // NOLINTNEXTLINE(cert-dcl54-cpp,misc-new-delete-overloads): the sized delete below matches it
     static void *operator new(std::size_t bytes) {
