@@ -499,18 +499,14 @@ typedef struct aprec_allocation {
 /* All of this belongs to the frame thread. */
 static struct aprec_state {
     aprec_array log;
-    APREC_SHARED bool is_busy; /* the recorder is running, so an allocation is its own; atomic, or a compiler
-                                * may drop the stores around a call of realloc */
 
     aprec_table objects, blocks;
-    bool is_adding_to_pool;
     aprec_allocation fresh[APREC_FRESH_ALLOCATIONS];
     size_t fresh_count;
     aprec_array entries, levels, scopes;
     aprec_array delayed_events; /* other threads' events, while a scope is open */
     aprec_table delayed_addresses;
     size_t levels_popped, levels_pushed; /* by the engine, and not yet in the trace */
-    bool draining;                       /* the outermost scope is a drain that the trace will have */
     uint32_t first_entry_of_drain;
     uint32_t outer_steps; /* those that are no finally line */
 
@@ -518,13 +514,19 @@ static struct aprec_state {
     uint64_t watched_frames, drawn_lines;
 
     aprec_array steps, new_objects, renames; /* of the frame under way */
-    uint32_t steps_written, ids_written, frames_written;
     aprec_table classes, label_hashes;
     aprec_array labels, text;
-    int file;
     uint64_t file_bytes;
+    uint32_t steps_written, ids_written, frames_written;
+    int file;
     int write_error;
+
+    bool draining; /* the outermost scope is a drain that the trace will have */
+    bool is_adding_to_pool;
     bool failed;
+    /* The recorder is running, so an allocation is its own. Atomic, or a compiler may drop the stores around
+     * a call of realloc. */
+    APREC_SHARED bool is_busy;
 } aprec;
 
 APREC_SHARED bool aprec_running;

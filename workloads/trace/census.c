@@ -17,6 +17,11 @@ static trace_step step_at(const census *self, uint32_t step) {
     return ((const trace_step *)self->loaded->steps.data)[step];
 }
 
+static bool is_old(const census *self, uint32_t step) {
+    const trace_step made = step_at(self, step);
+    return made.kind == STEP_OLD;
+}
+
 static void add_live_bytes(census *self, uint64_t bytes, uint32_t step) {
     trace_facts *const facts = &self->loaded->facts;
     if ((self->live_bytes += bytes) > facts->peak_live_bytes) {
@@ -45,7 +50,7 @@ void census_birth(census *self, uint32_t step) {
     trace_class *const type = class_made_by(self->loaded, step);
     facts->has_finalizers |= !type->is_plain;
     add_live_bytes(self, type->size, step);
-    if (step_at(self, step).kind == STEP_OLD) {
+    if (is_old(self, step)) {
         return;
     }
     self->latest_made = &type->census;
@@ -100,8 +105,8 @@ void census_death(census *self, uint32_t step, uint32_t owner_step) {
         return;
     }
     const uint32_t born = frame_of(self, step);
-    const bool is_child = owner_step != NO_STEP && step_at(self, owner_step).kind != STEP_OLD &&
-                          frame_of(self, owner_step) == born;
+    const bool is_child =
+        owner_step != NO_STEP && !is_old(self, owner_step) && frame_of(self, owner_step) == born;
     if (is_child) {
         class_census *const owner = &class_made_by(self->loaded, owner_step)->census;
         owner->children += 1;
@@ -115,7 +120,7 @@ void census_death(census *self, uint32_t step, uint32_t owner_step) {
 }
 
 void census_alive_at_end(census *self, uint32_t step) {
-    if (step_at(self, step).kind == STEP_OLD) {
+    if (is_old(self, step)) {
         return;
     }
     struct survival *const survivors = &class_made_by(self->loaded, step)->census.survivors[0];
