@@ -234,7 +234,9 @@ static void describe_limits(document *doc, const advice *given) {
     label text =
         label_format("All this holds for %s, so measure again on what you ship on.", show_machine(run).text);
     if (given->counts_trace) {
-        label_append(&text, " A trace only predicts what your game will save.");
+        label_append(&text,
+                     " A trace only predicts what your game will save. In a real engine, the predicted "
+                     "saving was typically twice the real one, and only one in five was within 30%%.");
     }
     if (!run->plan.of_programs) {
         label_append(&text, " For your game's true figures, measure it with sweep --program.");
