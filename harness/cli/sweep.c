@@ -2,6 +2,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/result_commands.h"
 #include "harness/cli/sweep_options.h"
+#include "harness/report/text.h"
 #include "harness/sweep/folder.h"
 #include "harness/sweep/rounds.h"
 
@@ -62,8 +63,8 @@ static exit_status measure_the_rest(sweep *self, problem *why) {
     if (!run_load(&so_far, self->folder, why)) {
         return STATUS_BAD_INPUT;
     }
-    fprintf(stderr, "Measuring %zu processes in %zu rounds, into %s\n", so_far.unmeasured + so_far.disturbed,
-            so_far.rounds, self->folder);
+    fprintf(stderr, "Measuring %zu processes in %zu round%s, into %s\n", so_far.unmeasured + so_far.disturbed,
+            so_far.rounds, plural(so_far.rounds), self->folder);
     self->has_begun = true;
     process_catch_signals();
     const bool complete = rounds_measure(&self->plan, &so_far, self->samples, why);
