@@ -146,7 +146,7 @@ void out_of_memory_is_null_or_thrown() {
     if (is_sanitized) {
         return; // a sanitizer's operator new aborts
     }
-    const volatile std::size_t too_much = SIZE_MAX / 2;
+    const volatile std::size_t too_much = SIZE_MAX - SIZE_MAX / 64; // half would fit on a 32-bit system
     CHECK(Ref::operator new(too_much, std::nothrow) == nullptr);
     bool thrown = false;
     try {
