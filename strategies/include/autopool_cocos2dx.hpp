@@ -25,6 +25,7 @@ public:
     // As in the engine, the pools that are still pushed must be from `new`. Objects that survive stay valid.
     static void destroyInstance() noexcept {
         while (autopool_ref_top_scope() != nullptr && !AutoreleasePool::top().isClearing()) {
+            // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDelete): with a top scope, top() is no static pool
             delete &AutoreleasePool::top();
         }
         AutoreleasePool::top().clear();
