@@ -83,6 +83,13 @@
 
 #ifndef __cplusplus
 
+/* For data of which each module keeps its own copy. AddressSanitizer reports two copies that are exported. */
+#ifdef __ELF__
+#define AUTOPOOL_HIDDEN __attribute__((visibility("hidden")))
+#else
+#define AUTOPOOL_HIDDEN
+#endif
+
 #ifdef AUTOPOOL_MSVC
 #pragma warning(disable : 4132) /* backend.h declares its constant table before a backend defines it */
 #define AUTOPOOL_THREAD_LOCAL __declspec(thread)

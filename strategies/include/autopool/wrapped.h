@@ -29,7 +29,7 @@ typedef struct autopool_calls {
     void (*visit)(const autopool_level *level, autopool_visitor visitor, void *context);
 } autopool_calls;
 
-extern const autopool_calls autopool_wrapped;
+AUTOPOOL_HIDDEN extern const autopool_calls autopool_wrapped;
 
 static inline const char *autopool_class_name(const autopool_class *type) {
     return type->name != NULL ? type->name : "unnamed";

@@ -4,6 +4,7 @@
 
 #include "workloads/support/random.h"
 
+#include <autopool/system.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -26,14 +27,16 @@ static void create_sprites(autopool *pool, size_t count) {
     }
 }
 
-static bool has_blocks(void) {
-    return autopool_describe().adoption == AUTOPOOL_ADOPT_ALLOCATION;
-}
-
 /* The heap goes by the clock, and has tests of its own. */
 static bool gives_back_by_frames(void) {
     return autopool_describe().adoption != AUTOPOOL_ADOPT_HEAP &&
            strstr(autopool_describe().summary, "keeps its memory") == NULL;
+}
+
+/* Under a sanitizer, the heap leaves the objects of freelist to malloc. */
+static bool has_blocks(void) {
+    return autopool_describe().adoption == AUTOPOOL_ADOPT_ALLOCATION &&
+           !(autopool_system_has_sanitizer() && strcmp(options.backend, "freelist") == 0);
 }
 
 static void run_frames(autopool *pool, size_t frames, size_t sprites) {
