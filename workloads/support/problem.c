@@ -9,6 +9,7 @@
 __attribute__((format(printf, 3, 0))) static void compose(problem *why, problem before, const char *format,
                                                           va_list arguments) {
     const size_t used = strlen(before.text);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses va_start when a file is built twice. */
     vsnprintf(before.text + used, sizeof before.text - used, format, arguments);
     for (char *at = before.text; *at != '\0'; ++at) {
         if ((unsigned char)*at < ' ' || *at == '\x7f') {
