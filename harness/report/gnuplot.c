@@ -69,6 +69,7 @@ static void run_gnuplot(gallery *into, FILE *input) {
     const bool has_scripts = access(folder, X_OK) == 0;
     pid_t child = 0;
     int status = 0;
+    setenv("LC_ALL", "C.UTF-8", 1); /* the plots are in UTF-8, and gnuplot warns in any other locale */
     const int error = has_scripts ? posix_spawnp(&child, program, &actions, NULL, arguments, environ) : errno;
     if (has_scripts && error == ENOENT) {
         into->lacks_gnuplot = true;
