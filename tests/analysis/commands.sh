@@ -18,7 +18,7 @@ advises() {
 advises change paged mimalloc run
 # The mean frames are 1 and 2 ms today, and their geometric mean is 1.41 ms.
 has json '"speedup":{"value":2.42,' '"frame_saving_us":{"value":829.828,' '"memory_ratio":{"value":1.25,' \
-    '"today":1.41421e6,"value":584386.0,' '"memory_metric":"added_bytes"' '"changes":true' '"cpu":"Simulated CPU"' \
+    '"today":1414210.0,"value":584386.0,' '"memory_metric":"added_bytes"' '"changes":true' '"cpu":"Simulated CPU"' \
     '"allocator":{"backend":"vector","allocator":"mimalloc"' '"pool file":{"backend":"vector_keep"' \
     '"base class":{"backend":"intrusive"'
 for key in ties cheapest_tie ranking by_effort losses excluded weights today finalizer_order goal margin noise noisy \
@@ -52,7 +52,7 @@ has json '"heap":{"backend":"vector_heap","allocator":"mimalloc","effort":"heap"
 # What the sweep was given is the default.
 edited run stated run.json 's/"rounds"/"today":"paged:jemalloc","budget_ns":4e6,&/'
 advises change paged mimalloc stated
-has json '"today":{"backend":"paged","allocator":"jemalloc"' '"budget_ns":4e6'
+has json '"today":{"backend":"paged","allocator":"jemalloc"' '"budget_ns":4000000.0'
 advises 'too small' paged mimalloc stated --budget 16.7ms
 
 simulate spiked 1 6 1 0 0 0 spike_ns=20e6

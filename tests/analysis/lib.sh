@@ -31,11 +31,16 @@ has_line() {
 }
 
 # gives_json STATUS COMMAND ARGUMENT...: leaves the command's JSON in the file json, without its layout.
+# Large numbers are written out, since only some versions of jansson give them an exponent.
 gives_json() {
     json_status=$1
     shift
     exits "$json_status" poolbench "$@" --json
-    sed 's/^ *//; s/": /":/' out | tr -d '\n' >json
+    sed 's/^ *//; s/": /":/' out | LC_ALL=C awk '
+        match($0, /":[0-9.]+e[0-9]+/) {
+            $0 = substr($0, 1, RSTART + 1) sprintf("%.1f", substr($0, RSTART + 2, RLENGTH - 2)) substr($0, RSTART + RLENGTH)
+        }
+        { printf "%s", $0 }' >json
 }
 
 # refuses TEXT COMMAND ARGUMENT...

@@ -57,4 +57,4 @@ has err 'nowhere/run.json: No such file'
 # A real sweep of two traces. Each makes 400,000 objects in one frame of 3,006: the one early, the other late.
 gives_json 0 recommend "$SOURCE_DIR/tests/analysis/format-2" --goal tail
 has json '{"verdict":"change"' '"cuts_spike":true' '"workload":"early-spike","point":"","role":"counted"'
-[ "$(grep -o '"slowest_ns":{"today":2\.[0-9]*e7,' json | wc -l)" -eq 2 ] || fail 'a spike of 20 ms is hidden'
+[ "$(grep -o '"slowest_ns":{"today":2[0-9]\{7\}\.0,' json | wc -l)" -eq 2 ] || fail 'a spike of 20 ms is hidden'

@@ -276,7 +276,8 @@ static void reads_gzip_whole_cut_and_damaged(void **state) {
     trace_free(whole);
 
     uint32_t frames = 0;
-    for (size_t cut = 2; cut < length; ++cut) {
+    /* zlib 1.3.2 needs four bytes to know a gzip file. */
+    for (size_t cut = 4; cut < length; ++cut) {
         const uint32_t before = frames;
         frames = frames_when_cut(zipped, cut);
         assert_in_range(frames, before, before + 10);
