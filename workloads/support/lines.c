@@ -18,7 +18,8 @@ static bool refill(line_reader *self, problem *why) {
     const int count = gzread(self->file, data + kept, READ_BYTES);
     int code = Z_OK;
     gzerror(self->file, &code);
-    if (count < 0) {
+    /* Newer versions of zlib first return what they could read before an error. */
+    if (count < 0 || (code != Z_OK && code != Z_BUF_ERROR)) {
         return problem_at(why, self->path, 0, "cannot read: %s",
                           code == Z_ERRNO       ? strerror(errno)
                           : code == Z_MEM_ERROR ? "out of memory"
