@@ -78,7 +78,11 @@ ref_mistake(unpopped "autopool_close: 1 pool was pushed and never popped: \"leve
 ref_mistake(unpopped_in_loop "autopool_drain: 100 pools were pushed and never popped: \"frame\"")
 ref_mistake(two_stacks "this thread already has one\n[Aa]borted")
 if(NOT EMSCRIPTEN)
-    ref_test(leak_places "  2 game::Sprite\n    2 made at\n.*ref_mistakes_rtti[.a-z]*\\+0x" ref_mistakes_rtti leak)
+    set(program "ref_mistakes_rtti[.a-z]*")
+    if(STATIC) # such a program cannot look up its own name
+        set(program "\\?")
+    endif()
+    ref_test(leak_places "  2 game::Sprite\n    2 made at\n.*${program}\\+0x" ref_mistakes_rtti leak)
     set_tests_properties(ref_leak_places PROPERTIES ENVIRONMENT AUTOPOOL_BACKTRACE=1)
 endif()
 
