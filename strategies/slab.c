@@ -1,6 +1,5 @@
 /* Objects come from pages, in the order in which they are made, and a drain goes through them in that order.
- * So it reads memory from front to back, and frees neighbours together. docs/backends.md tells the whole
- * design. */
+ * So it reads memory from front to back. docs/backends.md tells the whole design. */
 #include <autopool/backend.h>
 #include <autopool/heap_objects.h>
 
@@ -163,7 +162,7 @@ static size_t close_slab(autopool *pool) {
 
 static const autopool_backend backend = {
     .name = "slab",
-    .summary = "objects lie in pages in the order in which they are made; neighbours are freed together",
+    .summary = "objects lie in pages in the order in which they are made; a free sets one bit",
     .drain_order = "first to last; what a finalizer autoreleases goes in the same drain",
     .adoption = AUTOPOOL_ADOPT_ALLOCATION,
     .pool_bytes = sizeof(slab),
