@@ -44,6 +44,8 @@ endfunction()
 function(poolbench_add_worker name library directory)
     poolbench_timed_sources(sources)
     add_executable(worker_${name} ${sources})
+    target_compile_options(worker_${name} PRIVATE
+                           "$<$<COMPILE_LANGUAGE:C>:-include${AUTOPOOL_SOURCE_ROOT}/harness/worker/timed/calls.h>")
     target_link_libraries(worker_${name} PRIVATE poolbench::worker ${library})
     set_target_properties(worker_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${directory})
     poolbench_optimise(worker_${name})

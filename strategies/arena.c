@@ -112,6 +112,7 @@ static const autopool_backend backend = {
     .summary = "objects bumped out of 64 KB blocks; a survivor pins its block",
     .drain_order = "last to first; what a finalizer autoreleases goes in the same drain",
     .adoption = AUTOPOOL_ADOPT_ALLOCATION,
+    .through_ref = true,
     .pool_bytes = sizeof(arena),
     .level_bytes = sizeof(autopool_array_level),
     .add = autopool_array_add,

@@ -165,6 +165,7 @@ static const autopool_backend backend = {
     .summary = "objects lie in pages in the order in which they are made; a free sets one bit",
     .drain_order = "first to last; what a finalizer autoreleases goes in the same drain",
     .adoption = AUTOPOOL_ADOPT_ALLOCATION,
+    .through_ref = true,
     .pool_bytes = sizeof(slab),
     .level_bytes = sizeof(slab_level),
     .has_separate_levels = true,

@@ -13,7 +13,11 @@ static const key_choice toggles[] = {
     {"false", TOGGLE_OFF}, {"1", TOGGLE_ON},   {"0", TOGGLE_OFF}, {"none", TOGGLE_OFF}, {NULL, 0}};
 static const key_choice makings[] = {
     {"create", MAKE_CREATE}, {"new", MAKE_NEW}, {"manual", MAKE_MANUAL}, {NULL, 0}};
-_Static_assert(sizeof(toggle) == sizeof(uint32_t) && sizeof(making) == sizeof(uint32_t), "a choice's field");
+static const key_choice languages[] = {
+    {"c++", LANGUAGE_CPP}, {"cpp", LANGUAGE_CPP}, {"c", LANGUAGE_C}, {NULL, 0}};
+_Static_assert(sizeof(toggle) == sizeof(uint32_t) && sizeof(making) == sizeof(uint32_t) &&
+                   sizeof(program_language) == sizeof(uint32_t),
+               "a choice's field");
 
 #define KEY(owner, field, key_kind, key_fallback, key_help)                                                  \
     .name = #field, .offset = offsetof(owner, field), .kind = (key_kind), .fallback = (key_fallback),        \
@@ -29,6 +33,8 @@ static const workload_key keys[] = {
      .is_label = true},
     {OF_WORKLOAD(description, KEY_TEXT, "", "one line, for lists and reports"),
      .most = WORKLOAD_DESCRIPTION_BYTES, .is_label = true},
+    {OF_WORKLOAD(language, KEY_CHOICE, "c++", "c++, whose objects are Refs on slab and arena; or c"),
+     .choices = languages, .for_traces = true},
     {OF_WORKLOAD(draw_bytes, KEY_BYTES, "4MB", "scratch memory that drawing touches before the drain"),
      .most = 1 << 30, .for_traces = true},
     {OF_WORKLOAD(heap_age, KEY_BYTES, "8MB", "background allocations made first; a quarter are freed again"),

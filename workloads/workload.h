@@ -14,6 +14,7 @@ enum { WORKLOAD_FORMAT_VERSION = 2, WORKLOAD_DESCRIPTION_BYTES = 1024 };
 
 typedef enum toggle { TOGGLE_OFF, TOGGLE_ON } toggle;
 typedef enum making { MAKE_CREATE, MAKE_NEW, MAKE_MANUAL } making;
+typedef enum program_language { LANGUAGE_CPP, LANGUAGE_C } program_language;
 
 /* One item of a list such as "label x2, sprite". */
 typedef struct listed_class {
@@ -81,6 +82,7 @@ typedef struct workload {
     uint64_t format;
     char name[LIMIT_NAME_BYTES + 1];
     char description[WORKLOAD_DESCRIPTION_BYTES + 1];
+    program_language language;
     uint64_t draw_bytes;
     uint64_t heap_age;
     double frames_per_second; /* the key `pacing`; 0 for none */

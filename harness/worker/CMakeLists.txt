@@ -13,6 +13,7 @@ target_link_libraries(poolbench_floor PRIVATE poolbench_support timed_heap)
 target_compile_definitions(poolbench_floor PRIVATE AUTOPOOL_WRAPPED VECTOR_KEEPS_CAPACITY=1)
 poolbench_optimise(poolbench_floor)
 poolbench_add_worker(floor poolbench_floor ${PROJECT_BINARY_DIR}/workers)
+target_compile_definitions(worker_floor PRIVATE WORKER_HAS_REFS=0)
 
 poolbench_add_timed(heap)
 foreach(backend ${backends})

@@ -2,6 +2,7 @@
 #include "harness/worker/floor/floor.h"
 #include "harness/worker/process.h"
 #include "harness/worker/sample.h"
+#include "harness/worker/timed/calls.h"
 #include "workloads/support/allocator.h"
 #include "workloads/support/quantity.h"
 #include "workloads/synthetic/play.h"
@@ -145,6 +146,9 @@ static exit_status measure(const request *asked, const workload *loaded) {
     if (asked->fingerprint != NULL && strtoull(asked->fingerprint, NULL, 16) != loaded->fingerprint) {
         problem_at(&why, asked->path, 0, "the file has changed since the sweep began");
         return problem_print(&why, STATUS_FAILED);
+    }
+    if (loaded->language == LANGUAGE_CPP) {
+        played_as_cpp();
     }
     if (loaded->trace != NULL && !process_in_copy(check_trace, loaded->trace, &(mapped){0}, &why)) {
         (asked->tail != 0 ? skip : refuse)(&why);

@@ -1,6 +1,7 @@
 #include "harness/worker/measure.h"
 
 #include "harness/worker/surroundings.h"
+#include "harness/worker/timed/calls.h"
 #include "workloads/support/clock.h"
 
 #include <stdlib.h>
@@ -28,7 +29,7 @@ static uint64_t time_update(measurement *self) {
 
 static void time_drain(measurement *self) {
     const uint64_t started = clock_ns();
-    autopool_drain(self->pool);
+    played_drain(self->pool);
     self->drain_ns[self->frame] = clock_ns() - started;
     self->frame_ns[self->frame] += self->drain_ns[self->frame];
     self->frame += 1;
@@ -59,7 +60,7 @@ static void begin(void *context) {
     memset(self->spans, 0, sizeof self->spans);
     self->played->start();
     self->watch = memory_watch_start();
-    self->pool = or_exit(autopool_open());
+    self->pool = or_exit(played_open());
     self->at_start = process_read_usage();
     while (self->frame < self->played->warmup_frames) {
         play_warmup_frame(self);
@@ -72,7 +73,7 @@ static void begin(void *context) {
 static void read_memory(measurement *self) {
     const uint32_t measured = self->frame - self->played->warmup_frames;
     memory_reading *const span = &self->spans[measured / self->frames_per_span];
-    const uint64_t held = autopool_bytes_held(self->pool);
+    const uint64_t held = played_bytes_held(self->pool);
     if (measured % self->frames_per_span == 0 || held > span->held_bytes + span->held_bytes / 8 ||
         !self->watch.peak_was_reset) {
         const uint64_t resident = memory_watch_read(&self->watch);
@@ -101,7 +102,7 @@ static double play_measured_frame(void *context) {
 
 static void close_pool(measurement *self) {
     self->played->finish(self->pool);
-    const size_t alive = autopool_close(self->pool);
+    const size_t alive = played_close(self->pool);
     if (alive != 0) {
         problem why;
         problem_set(&why, "%zu objects were still alive at close", alive);

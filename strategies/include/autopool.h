@@ -100,6 +100,7 @@ typedef struct autopool_description {
     const char *drain_order;
     size_t header_bytes;
     autopool_adoption adoption;
+    bool through_ref; /* a C++ engine takes it through autopool_ref.hpp, and not as a patch to its own code */
 } autopool_description;
 
 /* The backend that this program is linked with. */

@@ -5,7 +5,7 @@ function(slowed_worker target name folder)
     target_sources(worker_${target} PRIVATE slowed.c)
     target_compile_definitions(worker_${target} PRIVATE SLOWED_NAME="${name}")
     target_link_options(worker_${target} PRIVATE
-                        LINKER:--wrap=autopool_describe,--wrap=autopool_drain,--wrap=synthetic_scenario)
+                        LINKER:--wrap=autopool_describe,--wrap=played_drain,--wrap=synthetic_scenario)
 endfunction()
 set_source_files_properties(slowed.c PROPERTIES COMPILE_OPTIONS -fno-lto)
 slowed_worker(slowed slowed workers)

@@ -1,5 +1,6 @@
 /* Makes a worker 15% slower, in its update and in its drain: a known difference for the statistics to find.
  * The linker's --wrap sends the worker's calls here. */
+#include "harness/worker/timed/calls.h"
 #include "workloads/support/clock.h"
 #include "workloads/synthetic/play.h"
 
@@ -8,10 +9,10 @@ enum { SLOWER_PERCENT = 15 };
 #define REAL(function) __typeof__(function) real_##function __asm__("__real_" #function)
 #define WRAPPER(function) __typeof__(function) slowed_##function __asm__("__wrap_" #function)
 REAL(autopool_describe);
-REAL(autopool_drain);
+REAL(played_drain);
 REAL(synthetic_scenario);
 WRAPPER(autopool_describe);
-WRAPPER(autopool_drain);
+WRAPPER(played_drain);
 WRAPPER(synthetic_scenario);
 
 static const scenario *plain;
@@ -37,9 +38,9 @@ const scenario *slowed_synthetic_scenario(const workload *loaded, uint64_t seed)
     return &slowed;
 }
 
-void slowed_autopool_drain(autopool *pool) {
+void slowed_played_drain(autopool *pool) {
     const uint64_t started = clock_ns();
-    real_autopool_drain(pool);
+    real_played_drain(pool);
     dawdle(started);
 }
 

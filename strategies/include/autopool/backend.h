@@ -15,6 +15,9 @@ typedef struct autopool_backend {
     const char *summary;
     const char *drain_order;
     autopool_adoption adoption;
+    /* True if a C++ engine takes this backend through autopool_ref.hpp. A sweep then measures it with Refs.
+     * By default it measures C objects, which stand for the design written into the engine's own classes. */
+    bool through_ref;
 
     size_t pool_bytes;        /* of a struct that begins with an autopool; starts zeroed */
     size_t level_bytes;       /* of a struct that begins with an autopool_level; starts zeroed */

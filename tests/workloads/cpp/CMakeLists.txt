@@ -7,15 +7,13 @@ set(own_pool_vector_heap OWN_POOL USES_HEAP)
 set(own_pool_freelist OWN_POOL KEEPS_CAPACITY USES_FREE_LISTS)
 
 # An object of objects.cpp has a pointer to its class too, and that comes out of the stated size.
-add_library(cpp_calls INTERFACE)
-target_compile_definitions(cpp_calls INTERFACE OBJECT_HEADER_BYTES=24)
-target_compile_options(cpp_calls INTERFACE
-                       "$<$<COMPILE_LANGUAGE:C>:-include${CMAKE_CURRENT_SOURCE_DIR}/renamed_calls.h>")
+# So this takes the place of its copy in the library.
+add_library(cpp_untimed OBJECT ${PROJECT_SOURCE_DIR}/workloads/trace/survivors.c)
+target_compile_definitions(cpp_untimed PUBLIC OBJECT_HEADER_BYTES=24)
+target_link_libraries(cpp_untimed PUBLIC poolbench::worker)
 
-# These take the place of their copies in the libraries.
-add_library(cpp_untimed OBJECT ${PROJECT_SOURCE_DIR}/harness/worker/measure.c
-                               ${PROJECT_SOURCE_DIR}/workloads/trace/survivors.c)
-target_link_libraries(cpp_untimed PUBLIC cpp_calls poolbench::worker)
+# objects.cpp takes the place of this.
+set_source_files_properties(${PROJECT_SOURCE_DIR}/harness/worker/timed/calls.c PROPERTIES HEADER_FILE_ONLY ON)
 
 add_custom_target(cpp_programs)
 foreach(backend ${backends})

@@ -1,4 +1,5 @@
 // The calls that the players make, on real C++ objects: each is a Ref with a virtual destructor, made by new.
+#include "harness/worker/timed/calls.h"
 #include "tests/workloads/cpp/engine.hpp"
 #include "workloads/object.h"
 
@@ -42,15 +43,15 @@ std::deque<engine::AutoreleasePool> &nested_pools() {
 
 } // namespace
 
-// Their prototypes are those of autopool.h, under the names of renamed_calls.h.
-extern "C" {
+// They always are.
+void played_as_cpp() {}
 
-autopool *cpp_open() {
+autopool *played_open() {
     return reinterpret_cast<autopool *>(&stack.emplace());
 }
 
 // An engine does not count its objects. One that stays alive shows in the checksum.
-std::size_t cpp_close(autopool *) {
+std::size_t played_close(autopool *) {
     while (!nested_pools().empty()) {
         nested_pools().pop_back();
     }
@@ -58,45 +59,44 @@ std::size_t cpp_close(autopool *) {
     return 0;
 }
 
-void *cpp_new(autopool *, const autopool_class *type) {
+void *played_new(autopool *, const autopool_class *type) {
     return new (type) Object(type) + 1;
 }
 
-void *cpp_autorelease(autopool *, void *body) {
+void *played_autorelease(autopool *, void *body) {
     object_of(body)->autorelease();
     return body;
 }
 
-void *cpp_create(autopool *pool, const autopool_class *type) {
-    return cpp_autorelease(pool, cpp_new(pool, type));
+void *played_create(autopool *pool, const autopool_class *type) {
+    return played_autorelease(pool, played_new(pool, type));
 }
 
-void cpp_retain(autopool *, void *body) {
+void played_retain(autopool *, void *body) {
     object_of(body)->retain();
 }
 
-void cpp_release(autopool *, void *body) {
+void played_release(autopool *, void *body) {
     object_of(body)->release();
 }
 
-bool cpp_push(autopool *, const char *) {
+bool played_push(autopool *, const char *) {
     nested_pools().emplace_back();
     return true;
 }
 
-void cpp_drain(autopool *) {
+void played_drain(autopool *) {
     engine::PoolStack::drain();
 }
 
-void cpp_pop(autopool *pool) {
+void played_pop(autopool *pool) {
     if (nested_pools().empty()) {
-        cpp_drain(pool);
+        played_drain(pool);
     } else {
         nested_pools().pop_back();
     }
 }
 
-std::size_t cpp_bytes_held(const autopool *) {
+std::size_t played_bytes_held(const autopool *) {
     return 0;
-}
 }

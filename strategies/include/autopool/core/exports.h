@@ -6,8 +6,9 @@
 #include "inspect.h"
 
 static inline autopool_description autopool_core_describe(void) {
-    return (autopool_description){backend.name, backend.summary, backend.drain_order, autopool_prefix_bytes(),
-                                  backend.adoption};
+    return (autopool_description){backend.name,        backend.summary,
+                                  backend.drain_order, autopool_prefix_bytes(),
+                                  backend.adoption,    backend.through_ref};
 }
 
 #ifdef AUTOPOOL_WRAPPED
