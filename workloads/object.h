@@ -4,19 +4,48 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* The workers that play on C++ objects have a longer one. */
 #ifndef OBJECT_HEADER_BYTES
 #define OBJECT_HEADER_BYTES 16
 #endif
 
-enum { OBJECT_WORD_BYTES = 8, CACHE_LINE_BYTES = 64 };
+enum { OBJECT_WORD_BYTES = 8, OBJECT_FILL_BYTE = 1, CACHE_LINE_BYTES = 64 };
 
 /* A class's size is its sizeof in C++, which includes a vtable pointer and a count. A backend's header stands
  * for those two, so the backend is asked for the rest: the body. It has at least one word. */
 static inline size_t object_body_bytes(size_t size) {
     return size > OBJECT_HEADER_BYTES + OBJECT_WORD_BYTES ? size - OBJECT_HEADER_BYTES
                                                           : (size_t)OBJECT_WORD_BYTES;
+}
+
+/* Writes the first `bytes` of a body, unless they are under 16: the caller's own first word then stands for
+ * them. A constructor is small stores from front to back. memset has another order, in which cold memory
+ * comes later. */
+static inline __attribute__((always_inline)) void object_fill(void *body, size_t bytes) {
+    enum { STORE = 16, STEP = 4 * STORE, LARGEST_WITHOUT_BUFFER = 4096 };
+    char *at = (char *)body;
+    if (bytes < STORE) {
+        return;
+    }
+    if (__builtin_expect(bytes <= STEP, 1)) {
+        /* Four stores that may overlap do any such size, with no branch. */
+        const size_t last = bytes - STORE;
+        memset(at, OBJECT_FILL_BYTE, STORE);
+        memset(at + (last < STORE ? last : (size_t)STORE), OBJECT_FILL_BYTE, STORE);
+        memset(at + (last > STORE ? last - STORE : 0), OBJECT_FILL_BYTE, STORE);
+        memset(at + last, OBJECT_FILL_BYTE, STORE);
+    } else if (bytes <= LARGEST_WITHOUT_BUFFER) {
+        char *const last = at + bytes - STEP;
+        for (; at < last; at += STEP) {
+            memset(at, OBJECT_FILL_BYTE, STEP);
+            __asm__("" : "+r"(at)); /* or the compiler would call memset after all */
+        }
+        memset(last, OBJECT_FILL_BYTE, STEP);
+    } else {
+        memset(at, OBJECT_FILL_BYTE, bytes);
+    }
 }
 
 /* A visit touches one word for each cache line's worth of bytes. The words lie evenly over the body. */

@@ -1,39 +1,15 @@
 #include "workloads/synthetic/play.h"
 
-#include "workloads/object.h"
-#include "workloads/synthetic/schedule.h"
+#include "workloads/synthetic/play_visits.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define SPECIALISED static inline __attribute__((always_inline))
 
-typedef struct game_object {
-    uint64_t tag;  /* its class, and above that a serial number */
-    void *parts[]; /* its side allocations and then its children; or a table of them, if they do not fit */
-} game_object;
-_Static_assert(sizeof(game_object) == OBJECT_WORD_BYTES, "every body has room for the tag");
 _Static_assert(VISIT_AUTO == WORKLOAD_UNBOUNDED, "a key's auto is a visit's");
 
-enum { SERIAL_STEP = CHOICE_CLASS + 1, FILL_BYTE = 1, SIDE_SIZES = 8 };
-
-typedef struct game_class {
-    autopool_class type;
-    size_t fill;
-    visit_pattern visit;
-    uint32_t children;
-    uint32_t side_allocations;
-    uint32_t temporary_allocations;
-    uint32_t extra_autoreleases;
-    uint32_t traffic;
-    uint16_t index;
-    bool has_parts_table;
-    bool allocates_more; /* children, or side or temporary allocations */
-    making make;
-    uint32_t child_kind_count;
-    const listed_class *child_kinds;
-    uint32_t side_sizes[SIDE_SIZES];
-} game_class;
+enum { SERIAL_STEP = CHOICE_CLASS + 1 };
 
 /* The loop over a frame's creates is compiled for each of these, so that a simple workload pays for no key
  * that it does not use. */
@@ -66,10 +42,6 @@ static inline void *must(void *memory) {
     return memory;
 }
 
-static inline void **parts_of(game_object *object, const game_class *type) {
-    return type->has_parts_table ? object->parts[0] : object->parts;
-}
-
 static void finalize_leaf(autopool *pool, void *object) {
     (void)pool;
     game.checksum += ((const game_object *)object)->tag;
@@ -90,24 +62,6 @@ static void finalize_with_parts(autopool *pool, void *object) {
     }
 }
 
-/* A small constructor is a few stores, not a call: four that may overlap do any size from 16 to 64. */
-SPECIALISED void fill(game_object *object, size_t bytes, uint64_t tag) {
-    enum { STORE = 16, STORES = 4 };
-    char *const start = (char *)object;
-    if (bytes < STORE) {
-        /* The tag is all. */
-    } else if (bytes > (size_t)STORE * STORES) {
-        memset(start, FILL_BYTE, bytes);
-    } else {
-        const size_t last = bytes - STORE;
-        memset(start, FILL_BYTE, STORE);
-        memset(start + (last < STORE ? last : STORE), FILL_BYTE, STORE);
-        memset(start + (last > STORE ? last - STORE : 0), FILL_BYTE, STORE);
-        memset(start + last, FILL_BYTE, STORE);
-    }
-    object->tag = tag;
-}
-
 static void make_parts(autopool *pool, game_object *object, const game_class *type);
 
 SPECIALISED void retain_and_release(autopool *pool, void *object) {
@@ -121,7 +75,8 @@ SPECIALISED void *make_object(autopool *pool, const autopool_class *pool_class, 
                               making make, loop_kind loop, create_choice choice, uint64_t serial) {
     game_object *const object =
         must(make == MAKE_CREATE ? autopool_create(pool, pool_class) : autopool_new(pool, pool_class));
-    fill(object, type->fill, loop == LOOP_ONE_CLASS ? serial : serial | type->index);
+    object_fill(object, type->fill);
+    object->tag = loop == LOOP_ONE_CLASS ? serial : serial | type->index;
     if (loop == LOOP_GENERAL && type->allocates_more) {
         make_parts(pool, object, type);
     }
@@ -154,7 +109,7 @@ SPECIALISED void end_making(autopool *pool, void *object, making make) {
 
 static inline void *allocate_beside(const game_class *type, uint32_t number) {
     const size_t bytes = type->side_sizes[number % SIDE_SIZES];
-    return memset(must(malloc(bytes)), FILL_BYTE, bytes);
+    return memset(must(malloc(bytes)), OBJECT_FILL_BYTE, bytes);
 }
 
 static void make_parts(autopool *pool, game_object *object, const game_class *type) {
@@ -239,46 +194,6 @@ static void make_chosen(autopool *pool, const create_choice *choices, size_t cou
     }
 }
 
-static uint64_t visit_children(visit_chain *chain, game_object *parent, const game_class *type);
-
-/* Returns the sum of the tags that it read. Nothing of the object is read before the chain allows it. */
-SPECIALISED uint64_t visit(visit_chain *chain, void *held, const game_class *type) {
-    game_object *const object = (game_object *)(void *)((char *)held + chain->link);
-    const uint64_t tag = type->visit.words != 0 ? object->tag : 0;
-    object_visit(chain, held, type->visit);
-    if (type->children == 0) {
-        return tag;
-    }
-    visit_chain inner = *chain; /* a copy, so that the caller's can stay in registers */
-    const uint64_t sum = visit_children(&inner, object, type);
-    *chain = inner;
-    return tag + sum;
-}
-
-static uint64_t visit_children(visit_chain *chain, game_object *parent, const game_class *type) {
-    visit_chain own = *chain;
-    void *const *child = parts_of(parent, type) + type->side_allocations;
-    uint64_t sum = 0;
-    for (uint32_t kind = 0; kind < type->child_kind_count; ++kind) {
-        const game_class *const child_type = &game.classes[type->child_kinds[kind].index];
-        for (uint32_t i = type->child_kinds[kind].times; i > 0; --i) {
-            sum += visit(&own, *child++, child_type);
-        }
-    }
-    *chain = own;
-    return sum;
-}
-
-static void visit_scene(void) {
-    const game_class *const classes = game.classes;
-    visit_chain chain = visit_chain_start();
-    uint64_t sum = 0;
-    for (const held_object *at = game.work.scene, *const end = at + game.work.scene_count; at != end; ++at) {
-        sum += visit(&chain, at->object, &classes[at->class_index]);
-    }
-    game.checksum += sum;
-}
-
 static void release_listed(autopool *pool) {
     for (void *const *at = game.work.releases, *const *const end = at + game.work.release_count; at != end;
          ++at) {
@@ -300,7 +215,7 @@ static uint64_t update(autopool *pool, uint32_t frame) {
     make_chosen(pool, work.choices, work.phase->creates_per_frame);
     make_chosen(pool, work.choices + work.phase->creates_per_frame, work.burst_creates);
     if (work.phase->update == TOGGLE_ON) {
-        visit_scene();
+        game.checksum += visit_scene(game.classes, work.scene, work.scene_count);
     }
     for (size_t i = 0; i < work.traffic_count; ++i) {
         retain_and_release(pool, work.scene[work.traffic[i]].object);
@@ -346,7 +261,7 @@ static game_class class_for(const workload_class *stated, size_t index) {
                                 .size = body,
                                 .finalize = stated->finalizer == TOGGLE_ON ? finalize : NULL},
                        .fill = stated->fill < body ? stated->fill : body,
-                       .visit = visit_pattern_of(body, stated->reads, stated->writes),
+                       .pattern = visit_pattern_of(body, stated->reads, stated->writes),
                        .children = children,
                        .side_allocations = (uint32_t)stated->side_allocations,
                        .temporary_allocations = (uint32_t)stated->temporary_allocations,
@@ -386,6 +301,7 @@ const scenario *synthetic_scenario(const workload *loaded, uint64_t seed) {
     for (size_t i = 0; i < loaded->class_count; ++i) {
         game.classes[i] = class_for(&loaded->classes[i], i);
     }
+    visits_prepare(game.classes, loaded->class_count);
     game.loop = loop_for(loaded);
     return &played;
 }

@@ -1,0 +1,59 @@
+/* The objects and classes of a workload file, as its player has them. */
+#ifndef WORKLOADS_SYNTHETIC_PLAY_OBJECTS_H
+#define WORKLOADS_SYNTHETIC_PLAY_OBJECTS_H
+
+#include "workloads/object.h"
+#include "workloads/workload.h"
+
+#include <autopool.h>
+
+typedef struct game_object {
+    uint64_t tag;  /* its class, and above that a serial number */
+    void *parts[]; /* its side allocations and then its children; or a table of them, if they do not fit */
+} game_object;
+_Static_assert(sizeof(game_object) == OBJECT_WORD_BYTES, "every body has room for the tag");
+
+typedef struct game_class game_class;
+
+typedef struct visit_progress {
+    uint64_t link; /* of the visit_chain */
+    uint64_t tag_sum;
+} visit_progress;
+
+typedef visit_progress visitor(visit_progress before, void *held, const game_class *type);
+
+/* Children of one class, among an object's parts. */
+typedef struct visited_run {
+    const game_class *type;
+    uint32_t first_part;
+    uint32_t end_part;
+} visited_run;
+
+enum { SIDE_SIZES = 8 };
+
+struct game_class {
+    autopool_class type;
+    size_t fill;
+    visit_pattern pattern;
+    uint32_t children;
+    uint32_t side_allocations;
+    uint32_t temporary_allocations;
+    uint32_t extra_autoreleases;
+    uint32_t traffic;
+    uint16_t index;
+    bool has_parts_table;
+    bool allocates_more; /* children, or side or temporary allocations */
+    making make;
+    uint32_t child_kind_count;
+    const listed_class *child_kinds;
+    uint32_t side_sizes[SIDE_SIZES];
+    visitor *visit;
+    uint32_t visited_run_count;
+    visited_run visited_runs[LIMIT_CHILD_KINDS];
+};
+
+static inline void **parts_of(game_object *object, const game_class *type) {
+    return type->has_parts_table ? object->parts[0] : object->parts;
+}
+
+#endif
