@@ -1,6 +1,6 @@
 // plain WORKLOAD WARMUP FRAMES: three of the built-in workloads, as a C++ programmer would write them out,
 // with fewer sprites in sprite-churn-v3. It shares no code with the players but the visit of one object. It
-// prints the mean nanoseconds of a frame.
+// prints the mean nanoseconds of a frame, and of its drain.
 #include "tests/workloads/cpp/engine.hpp"
 #include "workloads/object.h"
 #include "workloads/support/clock.h"
@@ -12,6 +12,7 @@ extern "C" {
 
 #include <algorithm>
 #include <array>
+#include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -42,6 +43,11 @@ template <class Made> Made *create() {
     return made;
 }
 
+// Nothing of an object is read before the visits before it have ended, not even the pointers to its children.
+template <class Visited> Visited *in_turn(const visit_chain &chain, Visited *object) {
+    return reinterpret_cast<Visited *>(reinterpret_cast<char *>(object) + chain.link);
+}
+
 // A reference that its owner retains.
 template <class Held> class Retained {
 public:
@@ -49,7 +55,7 @@ public:
     Retained(const Retained &) = delete;
     Retained &operator=(const Retained &) = delete;
     ~Retained() { held_->release(); }
-    Held *operator->() const { return held_; }
+    void update(visit_chain &chain) const { in_turn(chain, held_)->update(chain); }
 
 private:
     Held *held_;
@@ -96,7 +102,7 @@ public:
     void update() {
         visit_chain chain = visit_chain_start();
         for (const Child &child : children_) {
-            child.node->update(chain);
+            in_turn(chain, child.node)->update(chain);
         }
     }
     std::uint32_t size() const { return static_cast<std::uint32_t>(children_.size()); }
@@ -116,27 +122,55 @@ void borrow(engine::Ref *object) {
     object->release();
 }
 
+// A frame's random choices, from 0 to 99. They are made before its clock starts.
+template <std::size_t Count> struct Chances {
+    std::array<std::uint8_t, Count> percents;
+    void prepare() {
+        for (std::uint8_t &percent : percents) {
+            percent = static_cast<std::uint8_t>(random_below(&dice, 100));
+        }
+    }
+};
+
 struct UsualSurroundings {
     enum { DRAW_BYTES = 4 << 20, HEAP_AGE = 8 << 20 };
 };
 
-struct Temporaries : UsualSurroundings {
+struct YoungSurroundings {
+    enum { DRAW_BYTES = 256 << 10, HEAP_AGE = 0 };
+};
+
+struct AllocThroughput : UsualSurroundings, Chances<0> {
+    struct Object : engine::Ref {
+        std::uint64_t tag = 1;
+        std::array<char, 40> unset;
+        Object() { use(this); }
+        ~Object() override { checksum += tag; }
+    };
+
+    static void step(std::uint32_t) {
+        for (int i = 0; i < 10000; ++i) {
+            create<Object>();
+        }
+    }
+};
+
+struct Temporaries : UsualSurroundings, Chances<5000> {
     using String = Sized<56>;
     using Array = Sized<32>;
 
-    static void step(std::uint32_t) {
-        for (int i = 0; i < 500; ++i) {
-            for (int strings = 0; strings < 7; ++strings) {
+    void step(std::uint32_t) {
+        for (const std::uint8_t percent : percents) {
+            if (percent < 70) {
                 create<String>();
-            }
-            for (int arrays = 0; arrays < 3; ++arrays) {
+            } else {
                 create<Array>();
             }
         }
     }
 };
 
-struct SpriteChurn : UsualSurroundings {
+struct SpriteChurn : UsualSurroundings, Chances<400> {
     struct Sprite : Sized<1328, 1> {
         Buffer name = buffer(40);
         Sprite() {
@@ -150,9 +184,9 @@ struct SpriteChurn : UsualSurroundings {
 
     void step(std::uint32_t frame) {
         scene.remove_due(frame);
-        for (int i = 0; i < 400; ++i) {
+        for (const std::uint8_t percent : percents) {
             Sprite *const sprite = create<Sprite>();
-            if (random_below(&dice, 10) == 0) {
+            if (percent < 10) {
                 scene.add(sprite, frame + 15 + random_below(&dice, 31));
             }
         }
@@ -163,16 +197,25 @@ struct SpriteChurn : UsualSurroundings {
     }
 };
 
-struct Bullets {
-    enum { DRAW_BYTES = 256 << 10, HEAP_AGE = 0 };
-
+struct Bullets : YoungSurroundings, Chances<0> {
+    struct Move : Sized<128> {
+        void update(visit_chain &chain) { touch(chain, 128, 64); }
+    };
     struct FirstTwo : Sized<112, 2> {
-        Retained<Sized<128>> move;
+        Retained<Move> move;
         Retained<Sized<96>> fade;
+        void update(visit_chain &chain) {
+            touch(chain, 112, 64);
+            move.update(chain);
+        }
     };
     struct Sequence : Sized<112, 2> {
         Retained<FirstTwo> first;
         Retained<Sized<88>> remove;
+        void update(visit_chain &chain) {
+            touch(chain, 112, 64);
+            first.update(chain);
+        }
     };
     struct Sprite : Sized<1328, 4> {
         std::array<Buffer, 3> running = {buffer(52), buffer(20), buffer(83)};
@@ -183,9 +226,7 @@ struct Bullets {
         }
         void update(visit_chain &chain) {
             touch(chain, 1000, 560);
-            action->touch(chain, 112, 64);
-            action->first->touch(chain, 112, 64);
-            action->first->move->touch(chain, 128, 64);
+            action.update(chain);
         }
     };
     Scene<Sprite> scene;
@@ -202,14 +243,16 @@ struct Bullets {
     }
 };
 
-template <class Game> std::uint64_t play(std::uint32_t warmup_frames, std::uint32_t frames) {
+template <class Game> void play(std::uint32_t warmup_frames, std::uint32_t frames) {
     enum { ASSET_FRAMES = 4 };
     const mapped scratch = mapped_resident(Game::DRAW_BYTES);
     surroundings_age_heap(Game::HEAP_AGE, 1);
     const engine::PoolStack pools;
     Game game;
-    std::uint64_t total_ns = 0;
+    std::uint64_t update_ns = 0;
+    std::uint64_t drain_ns = 0;
     for (std::uint32_t frame = 0; frame < warmup_frames + frames; ++frame) {
+        game.prepare();
         const std::uint64_t started = clock_ns();
         game.step(frame);
         const std::uint64_t updated = clock_ns();
@@ -220,9 +263,11 @@ template <class Game> std::uint64_t play(std::uint32_t warmup_frames, std::uint3
         surroundings_draw(&scratch);
         const std::uint64_t drawn = clock_ns();
         engine::PoolStack::drain();
-        total_ns += frame < warmup_frames ? 0 : updated - started + clock_ns() - drawn;
+        const std::uint64_t drained = clock_ns();
+        update_ns += frame < warmup_frames ? 0 : updated - started;
+        drain_ns += frame < warmup_frames ? 0 : drained - drawn;
     }
-    return total_ns / frames;
+    std::printf("%" PRIu64 " %" PRIu64 "\n", (update_ns + drain_ns) / frames, drain_ns / frames);
 }
 
 std::uint32_t count_in(const char *text) {
@@ -233,7 +278,8 @@ std::uint32_t count_in(const char *text) {
 
 int main(int argc, char **argv) {
     const std::string_view name = argc == 4 && count_in(argv[3]) != 0 ? argv[1] : "";
-    const auto game = name == "temporaries"       ? play<Temporaries>
+    const auto game = name == "alloc-throughput"  ? play<AllocThroughput>
+                      : name == "temporaries"     ? play<Temporaries>
                       : name == "sprite-churn-v3" ? play<SpriteChurn>
                       : name == "engine-bullets"  ? play<Bullets>
                                                   : nullptr;
@@ -241,6 +287,6 @@ int main(int argc, char **argv) {
         std::fputs("usage: plain temporaries|sprite-churn-v3|engine-bullets WARMUP FRAMES\n", stderr);
         return 2;
     }
-    std::printf("%llu\n", static_cast<unsigned long long>(game(count_in(argv[2]), count_in(argv[3]))));
+    game(count_in(argv[2]), count_in(argv[3]));
     return checksum != 0 ? 0 : 1;
 }
