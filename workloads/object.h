@@ -20,31 +20,36 @@ static inline size_t object_body_bytes(size_t size) {
                                                           : (size_t)OBJECT_WORD_BYTES;
 }
 
-/* Writes the first `bytes` of a body, unless they are under 16: the caller's own first word then stands for
- * them. A constructor is small stores from front to back. memset has another order, in which cold memory
- * comes later. */
-static inline __attribute__((always_inline)) void object_fill(void *body, size_t bytes) {
-    enum { STORE = 16, STEP = 4 * STORE, LARGEST_WITHOUT_BUFFER = 4096 };
-    char *at = (char *)body;
-    if (bytes < STORE) {
+/* A constructor is small stores from front to back. memset has another order, in which cold memory comes in
+ * later, so it is only for what is mostly a buffer. `bytes` is more than a cache line. */
+__attribute__((noinline, unused)) static void object_fill_lines(char *at, size_t bytes) {
+    enum { LARGEST_WITHOUT_BUFFER = 4096 };
+    if (bytes > LARGEST_WITHOUT_BUFFER) {
+        memset(at, OBJECT_FILL_BYTE, bytes);
         return;
     }
-    if (__builtin_expect(bytes <= STEP, 1)) {
+    char *const last = at + bytes - CACHE_LINE_BYTES;
+    for (; at < last; at += CACHE_LINE_BYTES) {
+        memset(at, OBJECT_FILL_BYTE, CACHE_LINE_BYTES);
+        __asm__("" : "+r"(at)); /* or the compiler would make one memset of the loop */
+    }
+    memset(last, OBJECT_FILL_BYTE, CACHE_LINE_BYTES);
+}
+
+/* Writes the first `bytes` of a body. Under 16 it writes nothing, and the caller's own first word stands for
+ * them. */
+static inline __attribute__((always_inline)) void object_fill(void *body, size_t bytes) {
+    enum { STORE = 16 };
+    char *const start = (char *)body;
+    if (bytes > CACHE_LINE_BYTES) {
+        object_fill_lines(start, bytes);
+    } else if (bytes >= STORE) {
         /* Four stores that may overlap do any such size, with no branch. */
         const size_t last = bytes - STORE;
-        memset(at, OBJECT_FILL_BYTE, STORE);
-        memset(at + (last < STORE ? last : (size_t)STORE), OBJECT_FILL_BYTE, STORE);
-        memset(at + (last > STORE ? last - STORE : 0), OBJECT_FILL_BYTE, STORE);
-        memset(at + last, OBJECT_FILL_BYTE, STORE);
-    } else if (bytes <= LARGEST_WITHOUT_BUFFER) {
-        char *const last = at + bytes - STEP;
-        for (; at < last; at += STEP) {
-            memset(at, OBJECT_FILL_BYTE, STEP);
-            __asm__("" : "+r"(at)); /* or the compiler would call memset after all */
-        }
-        memset(last, OBJECT_FILL_BYTE, STEP);
-    } else {
-        memset(at, OBJECT_FILL_BYTE, bytes);
+        memset(start, OBJECT_FILL_BYTE, STORE);
+        memset(start + (last < STORE ? last : (size_t)STORE), OBJECT_FILL_BYTE, STORE);
+        memset(start + (last > STORE ? last - STORE : 0), OBJECT_FILL_BYTE, STORE);
+        memset(start + last, OBJECT_FILL_BYTE, STORE);
     }
 }
 

@@ -71,10 +71,10 @@ SPECIALISED void retain_and_release(autopool *pool, void *object) {
 }
 
 /* `serial` is its own. The caller retains it if it should stay, and then calls end_making. */
-SPECIALISED void *make_object(autopool *pool, const autopool_class *pool_class, const game_class *type,
-                              making make, loop_kind loop, create_choice choice, uint64_t serial) {
+SPECIALISED void *make_object(autopool *pool, const game_class *type, making make, loop_kind loop,
+                              create_choice choice, uint64_t serial) {
     game_object *const object =
-        must(make == MAKE_CREATE ? autopool_create(pool, pool_class) : autopool_new(pool, pool_class));
+        must(make == MAKE_CREATE ? autopool_create(pool, &type->type) : autopool_new(pool, &type->type));
     object_fill(object, type->fill);
     object->tag = loop == LOOP_ONE_CLASS ? serial : serial | type->index;
     if (loop == LOOP_GENERAL && type->allocates_more) {
@@ -128,8 +128,8 @@ static void make_parts(autopool *pool, game_object *object, const game_class *ty
     for (uint32_t kind = 0; kind < type->child_kind_count; ++kind) {
         const game_class *const child = &game.classes[type->child_kinds[kind].index];
         for (uint32_t i = type->child_kinds[kind].times; i > 0; --i) {
-            void *const made = make_object(pool, &child->type, child, child->make, LOOP_GENERAL, 0,
-                                           game.serial += SERIAL_STEP);
+            void *const made =
+                make_object(pool, child, child->make, LOOP_GENERAL, 0, game.serial += SERIAL_STEP);
             keep(pool, made, part++);
             end_making(pool, made, child->make);
         }
@@ -139,7 +139,6 @@ static void make_parts(autopool *pool, game_object *object, const game_class *ty
 SPECIALISED void make_chosen_as(autopool *pool, const create_choice *choices, size_t count,
                                 making common_make, loop_kind loop) {
     const game_class *const classes = game.classes;
-    const game_class only = classes[0]; /* a copy, which can stay in registers */
     held_object *in_scene = game.work.new_in_scene;
     uint64_t serial = game.serial;
     const uint64_t last_serial = game.serial += count * SERIAL_STEP;
@@ -147,8 +146,7 @@ SPECIALISED void make_chosen_as(autopool *pool, const create_choice *choices, si
         const create_choice choice = loop == LOOP_ONE_CLASS ? 0 : *choices++;
         const game_class *const type = &classes[choice & CHOICE_CLASS];
         const making make = loop == LOOP_GENERAL ? type->make : common_make;
-        void *const object = make_object(pool, &type->type, loop == LOOP_ONE_CLASS ? &only : type, make, loop,
-                                         choice, serial += SERIAL_STEP);
+        void *const object = make_object(pool, type, make, loop, choice, serial += SERIAL_STEP);
         if ((choice & CHOICE_RETAINED) != 0) {
             keep(pool, object, &in_scene++->object);
         }
