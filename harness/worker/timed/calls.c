@@ -79,10 +79,7 @@ AUTOPOOL_FAST_PATH void *played_new(autopool *pool, const autopool_class *type) 
         return NULL;
     }
     const uint16_t mark = autopool_ref_construct(autopool_ref_of_object(header + 1));
-    header->type = type;
-    header->count = 1;
-    header->units = mark;
-    header->spare = 0;
+    autopool_header_start(header, type, mark);
     return header + 1;
 }
 
