@@ -1,144 +1,21 @@
-// plain WORKLOAD WARMUP FRAMES: three of the built-in workloads, as a C++ programmer would write them out,
-// with fewer sprites in sprite-churn-v3. It shares no code with the players but the visit of one object. It
-// prints the mean nanoseconds of a frame, and of its drain.
-#include "tests/workloads/cpp/engine.hpp"
-#include "workloads/object.h"
+// plain WORKLOAD WARMUP FRAMES: some of the built-in workloads, as a C++ programmer would write them out,
+// with fewer sprites in sprite-churn-v3 and with destructors in alloc-throughput. It shares no code with the
+// players but the visit of one object. It prints the mean nanoseconds of a frame, and of its drain.
+#include "tests/workloads/cpp/parts.hpp"
 #include "workloads/support/clock.h"
-#include "workloads/support/random.h"
 
 extern "C" {
 #include "harness/worker/surroundings.h"
 }
 
-#include <algorithm>
-#include <array>
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
-#include <memory>
 #include <string_view>
 
 namespace {
 
-std::uint64_t checksum;
-random_source dice = {1};
-
-// Keeps the compiler from dropping an allocation or a store that nothing reads.
-void use(const void *memory) {
-    __asm__ volatile("" : : "r"(memory) : "memory");
-}
-
-using Buffer = std::unique_ptr<char[]>;
-
-Buffer buffer(std::size_t bytes) {
-    Buffer made = std::make_unique<char[]>(bytes);
-    use(made.get());
-    return made;
-}
-
-template <class Made> Made *create() {
-    Made *const made = new Made;
-    made->autorelease();
-    return made;
-}
-
-// Nothing of an object is read before the visits before it have ended, not even the pointers to its children.
-template <class Visited> Visited *in_turn(const visit_chain &chain, Visited *object) {
-    return reinterpret_cast<Visited *>(reinterpret_cast<char *>(object) + chain.link);
-}
-
-// A reference that its owner retains.
-template <class Held> class Retained {
-public:
-    Retained() : held_(create<Held>()) { held_->retain(); }
-    Retained(const Retained &) = delete;
-    Retained &operator=(const Retained &) = delete;
-    ~Retained() { held_->release(); }
-    void update(visit_chain &chain) const { in_turn(chain, held_)->update(chain); }
-
-private:
-    Held *held_;
-};
-
-// With its subclass's `Pointers` pointers it has `Size` bytes.
-template <std::size_t Size, std::size_t Pointers = 0> class Sized : public engine::Ref {
-public:
-    Sized() {
-        fields_.fill(1);
-        use(this);
-    }
-    ~Sized() override { checksum += fields_[0]; }
-
-    void touch(visit_chain &chain, std::uint64_t reads, std::uint64_t writes) {
-        object_visit(&chain, fields_.data(), visit_pattern_of(sizeof fields_, reads, writes));
-    }
-
-private:
-    std::array<std::uint64_t, (Size - sizeof(engine::Ref)) / sizeof(std::uint64_t) - Pointers> fields_;
-};
-
-// Holds nodes in order of arrival, each until its frame.
-template <class Node> class Scene {
-public:
-    Scene() = default;
-    Scene(const Scene &) = delete;
-    Scene &operator=(const Scene &) = delete;
-    ~Scene() { remove_due(UINT32_MAX); }
-
-    void add(Node *node, std::uint32_t due) {
-        node->retain();
-        children_.push_back({node, due});
-    }
-    void remove_due(std::uint32_t frame) {
-        const auto is_removed = [frame](const Child &child) {
-            if (child.due <= frame) {
-                child.node->release();
-            }
-            return child.due <= frame;
-        };
-        children_.erase(std::remove_if(children_.begin(), children_.end(), is_removed), children_.end());
-    }
-    void update() {
-        visit_chain chain = visit_chain_start();
-        for (const Child &child : children_) {
-            in_turn(chain, child.node)->update(chain);
-        }
-    }
-    std::uint32_t size() const { return static_cast<std::uint32_t>(children_.size()); }
-    Node *at(std::uint32_t index) const { return children_[index].node; }
-
-private:
-    struct Child {
-        Node *node;
-        std::uint32_t due;
-    };
-    std::vector<Child> children_;
-};
-
-void borrow(engine::Ref *object) {
-    object->retain();
-    use(object);
-    object->release();
-}
-
-// A frame's random choices, from 0 to 99. They are made before its clock starts.
-template <std::size_t Count> struct Chances {
-    std::array<std::uint8_t, Count> percents;
-    void prepare() {
-        for (std::uint8_t &percent : percents) {
-            percent = static_cast<std::uint8_t>(random_below(&dice, 100));
-        }
-    }
-};
-
-struct UsualSurroundings {
-    enum { DRAW_BYTES = 4 << 20, HEAP_AGE = 8 << 20 };
-};
-
-struct YoungSurroundings {
-    enum { DRAW_BYTES = 256 << 10, HEAP_AGE = 0 };
-};
+using namespace plain;
 
 struct AllocThroughput : UsualSurroundings, Chances<0> {
     struct Object : engine::Ref {
@@ -160,8 +37,8 @@ struct Temporaries : UsualSurroundings, Chances<5000> {
     using Array = Sized<32>;
 
     void step(std::uint32_t) {
-        for (const std::uint8_t percent : percents) {
-            if (percent < 70) {
+        for (const std::uint16_t chance : chances) {
+            if (chance < 700) {
                 create<String>();
             } else {
                 create<Array>();
@@ -184,9 +61,9 @@ struct SpriteChurn : UsualSurroundings, Chances<400> {
 
     void step(std::uint32_t frame) {
         scene.remove_due(frame);
-        for (const std::uint8_t percent : percents) {
+        for (const std::uint16_t chance : chances) {
             Sprite *const sprite = create<Sprite>();
-            if (percent < 10) {
+            if (chance < 100) {
                 scene.add(sprite, frame + 15 + random_below(&dice, 31));
             }
         }
@@ -198,11 +75,8 @@ struct SpriteChurn : UsualSurroundings, Chances<400> {
 };
 
 struct Bullets : YoungSurroundings, Chances<0> {
-    struct Move : Sized<128> {
-        void update(visit_chain &chain) { touch(chain, 128, 64); }
-    };
     struct FirstTwo : Sized<112, 2> {
-        Retained<Move> move;
+        Retained<Leaf<128, 128, 64>> move;
         Retained<Sized<96>> fade;
         void update(visit_chain &chain) {
             touch(chain, 112, 64);
@@ -243,6 +117,89 @@ struct Bullets : YoungSurroundings, Chances<0> {
     }
 };
 
+// The two games below were written after the players had been tuned to those above.
+
+struct UiScroll : UsualSurroundings, Chances<1000> {
+    struct String : Sized<56, 1> {
+        Buffer characters = buffer(40);
+    };
+    struct Array : engine::Ref {
+        Buffer count = buffer(24);
+        Buffer items = buffer(24);
+    };
+    struct Label : Sized<640, 4> {
+        std::array<Buffer, 4> parts = {buffer(40), buffer(20), buffer(60), buffer(30)};
+        Label() {
+            for (const std::size_t bytes : {50U, 35U, 45U, 40U, 40U, 20U}) {
+                buffer(bytes);
+            }
+        }
+        void update(visit_chain &chain) { touch(chain, 400, 224); }
+    };
+    Scene<Label> scene;
+
+    void step(std::uint32_t frame) {
+        scene.remove_due(frame);
+        for (const std::uint16_t chance : chances) {
+            if (chance >= 330) {
+                create<String>();
+            } else if (chance >= 30) {
+                create<Array>();
+            } else if (Label *const label = create<Label>(); chance < 3) {
+                scene.add(label, frame + 120 + random_below(&dice, 241));
+            }
+        }
+        scene.update();
+    }
+};
+
+struct Actions : YoungSurroundings, Chances<50> {
+    struct Sprite : Leaf<1328, 960, 512> {
+        Sprite() { buffer(24); }
+    };
+    struct Ease : Sized<96, 1> {
+        Retained<Leaf<136, 136, 64>> move;
+        void update(visit_chain &chain) {
+            touch(chain, 96, 64);
+            move.update(chain);
+        }
+    };
+    struct Spawn : Sized<104, 2> {
+        Retained<Ease> ease;
+        Retained<Leaf<112, 112, 64>> rotate;
+        void update(visit_chain &chain) {
+            touch(chain, 104, 64);
+            ease.update(chain);
+            rotate.update(chain);
+        }
+    };
+    struct Sequence : Sized<112, 5> {
+        std::array<Buffer, 3> running = {buffer(52), buffer(20), buffer(83)};
+        Retained<Spawn> spawn;
+        Retained<Sized<136>> scale;
+        void update(visit_chain &chain) {
+            touch(chain, 112, 64);
+            spawn.update(chain);
+        }
+    };
+    Scene<Sprite> sprites;
+    Scene<Sequence> actions;
+
+    void step(std::uint32_t frame) {
+        actions.remove_due(frame);
+        for (const std::uint16_t chance : chances) {
+            if (Sequence *const sequence = create<Sequence>(); chance < 980) {
+                actions.add(sequence, frame + std::max(1U, random_below(&dice, 35)));
+            }
+        }
+        for (int i = 0; frame == 0 && i < 1000; ++i) {
+            sprites.add(create<Sprite>(), UINT32_MAX);
+        }
+        sprites.update();
+        actions.update();
+    }
+};
+
 template <class Game> void play(std::uint32_t warmup_frames, std::uint32_t frames) {
     enum { ASSET_FRAMES = 4 };
     const mapped scratch = mapped_resident(Game::DRAW_BYTES);
@@ -274,19 +231,25 @@ std::uint32_t count_in(const char *text) {
     return static_cast<std::uint32_t>(std::strtoul(text, nullptr, 10));
 }
 
+constexpr struct {
+    std::string_view name;
+    void (*play)(std::uint32_t warmup_frames, std::uint32_t frames);
+} games[] = {{"alloc-throughput", play<AllocThroughput>},
+             {"temporaries", play<Temporaries>},
+             {"sprite-churn-v3", play<SpriteChurn>},
+             {"engine-bullets", play<Bullets>},
+             {"ui-scroll", play<UiScroll>},
+             {"engine-actions", play<Actions>}};
+
 } // namespace
 
 int main(int argc, char **argv) {
-    const std::string_view name = argc == 4 && count_in(argv[3]) != 0 ? argv[1] : "";
-    const auto game = name == "alloc-throughput"  ? play<AllocThroughput>
-                      : name == "temporaries"     ? play<Temporaries>
-                      : name == "sprite-churn-v3" ? play<SpriteChurn>
-                      : name == "engine-bullets"  ? play<Bullets>
-                                                  : nullptr;
-    if (game == nullptr) {
-        std::fputs("usage: plain temporaries|sprite-churn-v3|engine-bullets WARMUP FRAMES\n", stderr);
-        return 2;
+    for (const auto &game : games) {
+        if (argc == 4 && game.name == argv[1] && count_in(argv[3]) != 0) {
+            game.play(count_in(argv[2]), count_in(argv[3]));
+            return checksum != 0 ? 0 : 1;
+        }
     }
-    game(count_in(argv[2]), count_in(argv[3]));
-    return checksum != 0 ? 0 : 1;
+    std::fputs("usage: plain WORKLOAD WARMUP FRAMES, for a workload of scripts/check-overhead\n", stderr);
+    return 2;
 }
