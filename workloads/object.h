@@ -2,6 +2,7 @@
 #ifndef WORKLOADS_OBJECT_H
 #define WORKLOADS_OBJECT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -103,10 +104,25 @@ static inline visit_chain visit_chain_start(void) {
     return chain;
 }
 
-/* Leaves every byte of the object as it was. An engine has an instruction of its own for each field, and the
+/* Returns the word, and leaves it as it was. */
+static inline uint64_t visit_word(const visit_chain *chain, char *at, bool is_written) {
+    typedef uint64_t __attribute__((may_alias)) any_word;
+    volatile any_word *const word = (any_word *)(void *)(at + chain->link);
+    const uint64_t value = *word;
+    if (is_written) {
+        *word = value;
+    }
+    return value;
+}
+
+/* Later reads wait for those that gave `seen`. */
+static inline void visit_chain_add(visit_chain *chain, uint64_t seen) {
+    chain->link |= seen & chain->zero;
+}
+
+/* An engine has an instruction of its own for each field, and the
  * processor learns each one's step from object to object. So the loop is unrolled. */
 static inline void object_visit(visit_chain *chain, void *object, visit_pattern pattern) {
-    typedef uint64_t __attribute__((may_alias)) any_word;
     enum { UNROLLED_WORDS = 32 };
     char *at = (char *)object;
     uint64_t seen = 0;
@@ -116,18 +132,13 @@ static inline void object_visit(visit_chain *chain, void *object, visit_pattern 
             if (first + i == pattern.words) {
                 break;
             }
-            volatile any_word *const word = (any_word *)(void *)(at + chain->link);
-            const uint64_t value = *word;
-            seen |= value;
-            if (first + i < pattern.written_words) {
-                *word = value;
-            }
+            seen |= visit_word(chain, at, first + i < pattern.written_words);
             if (i % VISIT_GROUP_WORDS == VISIT_GROUP_WORDS - 1) {
-                chain->link |= seen & chain->zero;
+                visit_chain_add(chain, seen);
             }
         }
     }
-    chain->link |= seen & chain->zero;
+    visit_chain_add(chain, seen);
 }
 
 #endif

@@ -15,13 +15,6 @@ _Static_assert(sizeof(game_object) == OBJECT_WORD_BYTES, "every body has room fo
 
 typedef struct game_class game_class;
 
-typedef struct visit_progress {
-    uint64_t link; /* of the visit_chain */
-    uint64_t tag_sum;
-} visit_progress;
-
-typedef visit_progress visitor(visit_progress before, void *held, const game_class *type);
-
 /* Children of one class, among an object's parts. */
 typedef struct visited_run {
     const game_class *type;
@@ -47,7 +40,7 @@ struct game_class {
     uint32_t child_kind_count;
     const listed_class *child_kinds;
     uint32_t side_sizes[SIDE_SIZES];
-    visitor *visit;
+    uint32_t first_place; /* of its visit: see play_visits.c */
     uint32_t visited_run_count;
     visited_run visited_runs[LIMIT_CHILD_KINDS];
 };

@@ -1,41 +1,103 @@
 #include "workloads/synthetic/play_visits.h"
 
-/* Nothing of the object is read before the chain allows it. */
-static inline __attribute__((always_inline)) visit_progress visit(visit_progress before, void *held,
-                                                                  const game_class *type) {
-    visit_chain chain = visit_chain_start();
-    chain.link = before.link;
-    game_object *const object = (game_object *)(void *)((char *)held + chain.link);
-    const uint64_t tag = type->pattern.words != 0 ? object->tag : 0;
-    object_visit(&chain, held, type->pattern);
-    visit_progress done = {chain.link, before.tag_sum + tag};
+/* In C++ each class has its own instructions, so the processor learns each class's step from object to
+ * object, and fetches ahead. So the code for a group of words stands in many places, in a ring, and each
+ * class starts at a place of its own. */
+enum { PLACES = 16, CODE_PAGE_BYTES = 4096 };
+
+typedef struct visit_rest {
+    char *at;
+    size_t stride;
+    int32_t words;
+    int32_t written_words;
+    uint64_t seen;
+} visit_rest;
+
+/* False after the object's last word. */
+static inline __attribute__((always_inline)) bool visit_group(visit_chain *chain, visit_rest *rest) {
+#pragma GCC unroll 4
+    for (int32_t i = 0; i < VISIT_GROUP_WORDS; ++i, rest->at += rest->stride) {
+        /* Or the compiler would make a second path for words that are not written. The processor then fails
+         * to fetch ahead for some of the scattered loads, and a sprite takes 70% longer. */
+        __asm__ volatile("" : "+r"(rest->written_words));
+        rest->seen |= visit_word(chain, rest->at, __builtin_expect(i < rest->written_words, 1));
+        if (__builtin_expect(i + 1 == rest->words, 0)) {
+            return false;
+        }
+    }
+    visit_chain_add(chain, rest->seen);
+    rest->words -= VISIT_GROUP_WORDS;
+    rest->written_words -= VISIT_GROUP_WORDS;
+    return true;
+}
+
+#define PLACE(number)                                                                                        \
+    case number:                                                                                             \
+        if (!visit_group(chain, &rest)) {                                                                    \
+            return rest.seen;                                                                                \
+        }                                                                                                    \
+        __attribute__((fallthrough))
+
+static inline __attribute__((always_inline)) uint64_t visit_words_of(visit_chain *chain, void *object,
+                                                                     const game_class *type) {
+    visit_rest rest = {object, type->pattern.stride, type->pattern.words, type->pattern.written_words, 0};
+    for (uint32_t place = type->first_place;; place = 0) {
+        switch (place % PLACES) {
+            PLACE(0);
+            PLACE(1);
+            PLACE(2);
+            PLACE(3);
+            PLACE(4);
+            PLACE(5);
+            PLACE(6);
+            PLACE(7);
+            PLACE(8);
+            PLACE(9);
+            PLACE(10);
+            PLACE(11);
+            PLACE(12);
+            PLACE(13);
+            PLACE(14);
+            PLACE(15);
+        default:
+            break;
+        }
+    }
+}
+
+typedef struct visit_progress {
+    uint64_t link; /* of the visit_chain */
+    uint64_t tag_sum;
+} visit_progress;
+
+/* Nothing of the object is read before the chain allows it.
+ *
+ * All of this lies in one page. With places in several pages, the speed depends on where those lie in
+ * physical memory, and copies of one executable differ by up to 45%. */
+__attribute__((noinline, aligned(CODE_PAGE_BYTES))) static visit_progress
+visit(visit_progress done, void *held, const game_class *type) {
+    game_object *const object = (game_object *)(void *)((char *)held + done.link);
+    if (type->pattern.words != 0) {
+        visit_chain chain = visit_chain_start();
+        chain.link = done.link;
+        visit_chain_add(&chain, visit_words_of(&chain, held, type));
+        done.link = chain.link;
+        done.tag_sum += ((volatile game_object *)object)->tag;
+    }
     for (const visited_run *run = type->visited_runs, *const end = run + type->visited_run_count; run != end;
          ++run) {
         for (uint32_t part = run->first_part; part != run->end_part; ++part) {
-            done = run->type->visit(done, parts_of(object, type)[part], run->type);
+            done = visit(done, parts_of(object, type)[part], run->type);
         }
     }
     return done;
 }
 
-/* In C++ each class has its own code, so the processor learns each class's step from object to object, and
- * fetches ahead. Hence these copies. Each has its number in it, or the compiler would merge them. */
-#define FOR_EACH_COPY(ACT)                                                                                   \
-    ACT(0) ACT(1) ACT(2) ACT(3) ACT(4) ACT(5) ACT(6) ACT(7) ACT(8) ACT(9) ACT(10) ACT(11)
-#define DEFINE_COPY(number)                                                                                  \
-    static visit_progress visit_##number(visit_progress before, void *held, const game_class *type) {        \
-        __asm__ volatile("" : : "i"(number));                                                                \
-        return visit(before, held, type);                                                                    \
-    }
-#define LIST_COPY(number) visit_##number,
-
-FOR_EACH_COPY(DEFINE_COPY)
-
-static visitor *const copies[] = {FOR_EACH_COPY(LIST_COPY)};
-
 void visits_prepare(game_class *classes, size_t count) {
+    uint32_t place = 0;
     for (game_class *type = classes; type != classes + count; ++type) {
-        type->visit = copies[type->index % (sizeof copies / sizeof copies[0])];
+        type->first_place = place;
+        place = (place + (type->pattern.words + VISIT_GROUP_WORDS - 1U) / VISIT_GROUP_WORDS) % PLACES;
         uint32_t part = type->side_allocations;
         for (const listed_class *kind = type->child_kinds; kind != type->child_kinds + type->child_kind_count;
              ++kind) {
@@ -53,7 +115,7 @@ uint64_t visit_scene(const game_class *classes, const held_object *scene, size_t
     visit_progress done = {0, 0};
     for (const held_object *at = scene; at != scene + count; ++at) {
         const game_class *const type = &classes[at->class_index];
-        done = type->visit(done, at->object, type);
+        done = visit(done, at->object, type);
     }
     return done.tag_sum;
 }
