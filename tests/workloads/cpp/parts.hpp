@@ -53,7 +53,7 @@ private:
 };
 
 // With its subclass's `Pointers` pointers it has `Size` bytes.
-template <std::size_t Size, std::size_t Pointers = 0> class Sized : public engine::Ref {
+template <std::size_t Size, std::size_t Pointers = 0, class Base = engine::Ref> class Sized : public Base {
 public:
     Sized() {
         fields_.fill(1);

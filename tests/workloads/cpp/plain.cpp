@@ -117,42 +117,6 @@ struct Bullets : YoungSurroundings, Chances<0> {
     }
 };
 
-// The two games below were written after the players had been tuned to those above.
-
-struct UiScroll : UsualSurroundings, Chances<1000> {
-    struct String : Sized<56, 1> {
-        Buffer characters = buffer(40);
-    };
-    struct Array : engine::Ref {
-        Buffer count = buffer(24);
-        Buffer items = buffer(24);
-    };
-    struct Label : Sized<640, 4> {
-        std::array<Buffer, 4> parts = {buffer(40), buffer(20), buffer(60), buffer(30)};
-        Label() {
-            for (const std::size_t bytes : {50U, 35U, 45U, 40U, 40U, 20U}) {
-                buffer(bytes);
-            }
-        }
-        void update(visit_chain &chain) { touch(chain, 400, 224); }
-    };
-    Scene<Label> scene;
-
-    void step(std::uint32_t frame) {
-        scene.remove_due(frame);
-        for (const std::uint16_t chance : chances) {
-            if (chance >= 330) {
-                create<String>();
-            } else if (chance >= 30) {
-                create<Array>();
-            } else if (Label *const label = create<Label>(); chance < 3) {
-                scene.add(label, frame + 120 + random_below(&dice, 241));
-            }
-        }
-        scene.update();
-    }
-};
-
 struct Actions : YoungSurroundings, Chances<50> {
     struct Sprite : Leaf<1328, 960, 512> {
         Sprite() { buffer(24); }
@@ -200,6 +164,79 @@ struct Actions : YoungSurroundings, Chances<50> {
     }
 };
 
+// The players were tuned to the games above, and not to the two below.
+
+struct UiScroll : UsualSurroundings, Chances<1000> {
+    struct String : Sized<56, 1> {
+        Buffer characters = buffer(40);
+    };
+    struct Array : engine::Ref {
+        Buffer count = buffer(24);
+        Buffer items = buffer(24);
+    };
+    struct Label : Sized<640, 4> {
+        std::array<Buffer, 4> parts = {buffer(40), buffer(20), buffer(60), buffer(30)};
+        Label() {
+            for (const std::size_t bytes : {50U, 35U, 45U, 40U, 40U, 20U}) {
+                buffer(bytes);
+            }
+        }
+        void update(visit_chain &chain) { touch(chain, 400, 224); }
+    };
+    Scene<Label> scene;
+
+    void step(std::uint32_t frame) {
+        scene.remove_due(frame);
+        for (const std::uint16_t chance : chances) {
+            if (chance >= 330) {
+                create<String>();
+            } else if (chance >= 30) {
+                create<Array>();
+            } else if (Label *const label = create<Label>(); chance < 3) {
+                scene.add(label, frame + 120 + random_below(&dice, 241));
+            }
+        }
+        scene.update();
+    }
+};
+
+struct BulletHell : UsualSurroundings, Chances<800> {
+    struct Node : engine::Ref {
+        virtual void update(visit_chain &chain) = 0;
+    };
+    struct Bullet : Sized<536, 1, Node> {
+        Buffer part = buffer(24);
+        void update(visit_chain &chain) override { touch(chain, 400, 224); }
+    };
+    struct Move : Sized<88, 3, Node> {
+        std::array<Buffer, 3> running = {buffer(48), buffer(24), buffer(72)};
+        void update(visit_chain &chain) override { touch(chain, 88, 32); }
+    };
+    struct Spark : Sized<296, 1, Node> {
+        Buffer part = buffer(24);
+        void update(visit_chain &chain) override { touch(chain, 224, 112); }
+    };
+    Scene<Node> scene;
+
+    void step(std::uint32_t frame) {
+        scene.remove_due(frame);
+        for (const std::uint16_t chance : chances) {
+            if (chance < 800) {
+                Node *const node = chance < 400 ? static_cast<Node *>(create<Bullet>()) : create<Move>();
+                if (chance % 400 < 320) {
+                    scene.add(node, frame + 2 + random_below(&dice, 37));
+                }
+            } else if (Node *const spark = create<Spark>(); chance < 900) {
+                scene.add(spark, frame + 1 + random_below(&dice, 9));
+            }
+        }
+        scene.update();
+        for (std::uint32_t i = 0; i < scene.size() / 10; ++i) {
+            borrow(scene.at(random_below(&dice, scene.size())));
+        }
+    }
+};
+
 template <class Game> void play(std::uint32_t warmup_frames, std::uint32_t frames) {
     enum { ASSET_FRAMES = 4 };
     const mapped scratch = mapped_resident(Game::DRAW_BYTES);
@@ -238,8 +275,10 @@ constexpr struct {
              {"temporaries", play<Temporaries>},
              {"sprite-churn-v3", play<SpriteChurn>},
              {"engine-bullets", play<Bullets>},
+
+             {"engine-actions", play<Actions>},
              {"ui-scroll", play<UiScroll>},
-             {"engine-actions", play<Actions>}};
+             {"bullet-hell", play<BulletHell>}};
 
 } // namespace
 
