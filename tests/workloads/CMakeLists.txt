@@ -8,6 +8,12 @@ target_link_libraries(checked_player PUBLIC poolbench_workloads autopool::slab_c
 unit_test(workload_play test_play.c checked_player)
 fuzz_target(workload fuzz.c checked_player)
 
+foreach(backend slab_checked arena freelist)
+    unit_test(worker_calls_${backend} test_calls.c autopool::${backend})
+    target_sources(test_worker_calls_${backend} PRIVATE ${PROJECT_SOURCE_DIR}/harness/worker/timed/calls.c)
+    target_compile_definitions(test_worker_calls_${backend} PRIVATE EXPECTS_REFS=$<NOT:$<STREQUAL:${backend},freelist>>)
+endforeach()
+
 unit_test(workload_schedule test_schedule.c poolbench_workloads)
 unit_test(worker_figures test_figures.c poolbench_support)
 target_sources(test_worker_figures PRIVATE ${PROJECT_SOURCE_DIR}/harness/worker/memory.c)

@@ -1,8 +1,11 @@
 /* That a workload does what its keys say. */
 #include "tests/unit.h"
 #include "tests/workloads/loading.h"
-#include "workloads/object.h"
 #include "workloads/synthetic/play.h"
+#include "workloads/synthetic/play_visits.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { OBJECT_BYTES = 4096, FRAMES = 60 };
 
@@ -117,6 +120,42 @@ static void a_visit_touches_the_stated_lines_within_the_body(void **state) {
     }
 }
 
+static void a_fill_writes_its_bytes_and_no_others(void **state) {
+    (void)state;
+    enum { MOST = 5000, MARGIN = 64 };
+    for (size_t bytes = 16; bytes <= MOST; ++bytes) {
+        char memory[MARGIN + MOST + MARGIN] = {0};
+        char expected[sizeof memory] = {0};
+        object_fill(memory + MARGIN, bytes);
+        memset(expected + MARGIN, OBJECT_FILL_BYTE, bytes);
+        assert_int_equal(memcmp(memory, expected, sizeof memory), 0);
+    }
+}
+
+/* With a word in each page of fresh memory, the pages that are resident show which words were touched. */
+static void each_class_is_visited_whole_wherever_its_code_starts(void **state) {
+    (void)state;
+    enum { CLASSES = 80 };
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    static game_class classes[CLASSES];
+    for (size_t i = 0; i < CLASSES; ++i) {
+        classes[i].pattern = (visit_pattern){(uint32_t)page, (uint16_t)i, (uint16_t)(i / 2)};
+    }
+    visits_prepare(classes, CLASSES);
+    for (uint32_t words = 0; words < CLASSES; ++words) {
+        void *const body =
+            mmap(NULL, CLASSES * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        madvise(body, CLASSES * page, MADV_NOHUGEPAGE);
+        visit_scene(classes, &(held_object){.object = body, .class_index = words}, 1);
+        unsigned char is_resident[CLASSES];
+        assert_int_equal(mincore(body, CLASSES * page, is_resident), 0);
+        for (size_t i = 0; i < CLASSES; ++i) {
+            assert_int_equal(is_resident[i] & 1, i < words);
+        }
+        munmap(body, CLASSES * page);
+    }
+}
+
 static void every_key_at_once_is_no_misuse(void **state) {
     (void)state;
     static const char *const paths[] = {"format-1.ini", "format-2.ini"};
@@ -138,6 +177,8 @@ int main(void) {
         cmocka_unit_test(the_checksum_follows_the_work_and_not_the_way),
         cmocka_unit_test(a_class_makes_each_kind_of_child),
         cmocka_unit_test(a_visit_touches_the_stated_lines_within_the_body),
+        cmocka_unit_test(a_fill_writes_its_bytes_and_no_others),
+        cmocka_unit_test(each_class_is_visited_whole_wherever_its_code_starts),
         cmocka_unit_test(every_key_at_once_is_no_misuse)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,3 +63,20 @@ for file in "$SOURCE_DIR"/tests/workloads/format-?.ini "$SOURCE_DIR/workloads/ca
         [ "$(field checksum)" = "$expected_checksum" ] || fail "$worker did other work than the floor on $file"
     done
 done
+
+# Refs and C objects do the same work: also with nested pools, with finalizers that use the pools, and on a chain that
+# is deeper than the depth guard.
+awk 'BEGIN {
+    print "autopool-trace 1\nclass link 48\ncreate 1 link"
+    for (id = 2; id <= 1000; ++id) print "new " id " link\nfinally " id - 1 " release " id
+    print "drain"
+}' >chain.trace
+for input in "$SOURCE_DIR/tests/workloads/format-2.ini" "$SOURCE_DIR"/tests/conformance/random-*.trace chain.trace; do
+    for name in slab arena; do
+        sample "$name" "$input" --set frames=50 --set language=C
+        has out '"status":"ok"'
+        expected_checksum=$(field checksum)
+        sample "$name" "$input" --set frames=50
+        [ "$(field checksum)" = "$expected_checksum" ] || fail "$name did other work with Refs on $input"
+    done
+done

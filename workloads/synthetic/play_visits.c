@@ -43,7 +43,7 @@ static inline __attribute__((always_inline)) uint64_t visit_words_of(visit_chain
     visit_rest rest = {object, type->pattern.stride, type->pattern.words, type->pattern.written_words, 0};
     for (uint32_t place = type->first_place;; place = 0) {
         switch (place % PLACES) {
-            PLACE(0);
+            PLACE(0); /* NOLINT(bugprone-branch-clone): the copies are the purpose */
             PLACE(1);
             PLACE(2);
             PLACE(3);

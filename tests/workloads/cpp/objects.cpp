@@ -30,8 +30,8 @@ private:
 };
 static_assert(sizeof(Object) == OBJECT_HEADER_BYTES, "the players ask for the rest");
 
-Object *object_of(void *body) {
-    return static_cast<Object *>(body) - 1;
+Object *ref_of(void *object) {
+    return static_cast<Object *>(object) - 1;
 }
 
 std::optional<engine::PoolStack> stack;
@@ -63,21 +63,21 @@ void *played_new(autopool *, const autopool_class *type) {
     return new (type) Object(type) + 1;
 }
 
-void *played_autorelease(autopool *, void *body) {
-    object_of(body)->autorelease();
-    return body;
+void *played_autorelease(autopool *, void *object) {
+    ref_of(object)->autorelease();
+    return object;
 }
 
 void *played_create(autopool *pool, const autopool_class *type) {
     return played_autorelease(pool, played_new(pool, type));
 }
 
-void played_retain(autopool *, void *body) {
-    object_of(body)->retain();
+void played_retain(autopool *, void *object) {
+    ref_of(object)->retain();
 }
 
-void played_release(autopool *, void *body) {
-    object_of(body)->release();
+void played_release(autopool *, void *object) {
+    ref_of(object)->release();
 }
 
 bool played_push(autopool *, const char *) {
