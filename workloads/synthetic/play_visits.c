@@ -70,27 +70,35 @@ typedef struct visit_progress {
     uint64_t tag_sum;
 } visit_progress;
 
-/* Nothing of the object is read before the chain allows it.
+/* Visits `held`, and then the scene from `next` to `end`. Nothing of an object is read before the chain
+ * allows it.
  *
- * All of this lies in one page. With places in several pages, the speed depends on where those lie in
- * physical memory, and copies of one executable differ by up to 45%. */
+ * This calls only itself, so that all of the visit's code lies in one page. Otherwise its speed depends on
+ * where the pages lie in physical memory, and copies of one executable differ by up to 45%. */
 __attribute__((noinline, aligned(CODE_PAGE_BYTES))) static visit_progress
-visit(visit_progress done, void *held, const game_class *type) {
-    game_object *const object = (game_object *)(void *)((char *)held + done.link);
-    if (type->pattern.words != 0) {
-        visit_chain chain = visit_chain_start();
-        chain.link = done.link;
-        visit_chain_add(&chain, visit_words_of(&chain, held, type));
-        done.link = chain.link;
-        done.tag_sum += ((volatile game_object *)object)->tag;
-    }
-    for (const visited_run *run = type->visited_runs, *const end = run + type->visited_run_count; run != end;
-         ++run) {
-        for (uint32_t part = run->first_part; part != run->end_part; ++part) {
-            done = visit(done, parts_of(object, type)[part], run->type);
+visit(visit_progress done, void *held, const game_class *type, const held_object *next,
+      const held_object *end) {
+    for (;;) {
+        game_object *const object = (game_object *)(void *)((char *)held + done.link);
+        if (type->pattern.words != 0) {
+            visit_chain chain = visit_chain_start();
+            chain.link = done.link;
+            visit_chain_add(&chain, visit_words_of(&chain, held, type));
+            done.link = chain.link;
+            done.tag_sum += ((volatile game_object *)object)->tag;
         }
+        for (const visited_run *run = type->visited_runs, *const last = run + type->visited_run_count;
+             run != last; ++run) {
+            for (uint32_t part = run->first_part; part != run->end_part; ++part) {
+                done = visit(done, parts_of(object, type)[part], run->type, NULL, NULL);
+            }
+        }
+        if (next == end) {
+            return done;
+        }
+        held = next->object;
+        type += (ptrdiff_t)next++->class_index - type->index;
     }
-    return done;
 }
 
 void visits_prepare(game_class *classes, size_t count) {
@@ -112,10 +120,8 @@ void visits_prepare(game_class *classes, size_t count) {
 }
 
 uint64_t visit_scene(const game_class *classes, const held_object *scene, size_t count) {
-    visit_progress done = {0, 0};
-    for (const held_object *at = scene; at != scene + count; ++at) {
-        const game_class *const type = &classes[at->class_index];
-        done = visit(done, at->object, type);
-    }
-    return done.tag_sum;
+    return count != 0 ? visit((visit_progress){0, 0}, scene->object, &classes[scene->class_index], scene + 1,
+                              scene + count)
+                            .tag_sum
+                      : 0;
 }
