@@ -57,7 +57,7 @@ static size_t close_lists(autopool *pool) {
 static const autopool_backend backend = {
     .name = "freelist",
     .summary = "vector_keep, with a list of free objects for each size; it keeps its memory",
-    .adoption = AUTOPOOL_ADOPT_ALLOCATION,
+    .adoption = AUTOPOOL_ADOPT_BASE_CLASS,
     VECTOR_POOL(true),
     .pool_bytes = sizeof(freelist),
     .allocate = autopool_allocate_as_ref,

@@ -35,8 +35,8 @@ static bool gives_back_by_frames(void) {
 
 /* Under a sanitizer, the heap leaves the objects of freelist to malloc. */
 static bool has_blocks(void) {
-    return autopool_describe().adoption == AUTOPOOL_ADOPT_ALLOCATION &&
-           !(autopool_system_has_sanitizer() && strcmp(options.backend, "freelist") == 0);
+    return autopool_describe().adoption == AUTOPOOL_ADOPT_ALLOCATION ||
+           (!autopool_system_has_sanitizer() && strcmp(options.backend, "freelist") == 0);
 }
 
 static void run_frames(autopool *pool, size_t frames, size_t sprites) {
