@@ -103,7 +103,7 @@ static void take_defaults_from_trace(workload *loaded) {
 
 static void size_up_trace(workload *loaded) {
     static const double seconds_per_create = 1e-7, seconds_per_drawn_byte = 2e-11,
-                        seconds_per_visited_byte = 5e-11;
+                        seconds_per_visited_byte = 5e-11, seconds_per_use = 2e-8;
     const trace_facts facts = trace_facts_of(loaded->trace);
     snprintf(loaded->description, sizeof loaded->description, "a trace of %u frames", facts.trace_frames);
     if (loaded->warmup_frames == WORKLOAD_UNBOUNDED) {
@@ -121,6 +121,7 @@ static void size_up_trace(workload *loaded) {
         (double)(loaded->warmup_frames + loaded->frames + facts.trace_frames) *
         ((double)(facts.creates + facts.mallocs) / facts.trace_frames * seconds_per_create +
          (double)(facts.visited_bytes + facts.malloc_bytes) / facts.trace_frames * seconds_per_visited_byte +
+         (double)facts.uses / facts.trace_frames * seconds_per_use +
          (double)loaded->draw_bytes * seconds_per_drawn_byte);
     loaded->fingerprint = facts.fingerprint;
 }

@@ -9,7 +9,11 @@ target_compile_options(test_trace_limits PRIVATE -include ${CMAKE_CURRENT_SOURCE
 
 foreach(backend vector ccarray)
     unit_test(trace_engine_${backend} engine_test.c trace_test_player autopool::${backend}_checked
-              -Wl,--wrap=malloc,--wrap=free)
+              -Wl,--wrap=malloc,--wrap=calloc,--wrap=free)
+endforeach()
+
+foreach(backend vector slab)
+    unit_test(trace_uses_${backend} uses_test.c trace_test_player autopool::${backend}_checked -Wl,--wrap=malloc)
 endforeach()
 
 foreach(backend ${backends})

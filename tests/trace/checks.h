@@ -8,6 +8,7 @@
 /* Lines 1 to 3. */
 #define PRELUDE "autopool-trace 1\nclass s 64\nclass p 32 plain\n"
 #define PRELUDE_2 "autopool-trace 2\nclass s 64\nclass p 32 plain\n"
+#define PRELUDE_3 "autopool-trace 3\nclass s 64\nclass p 32 plain\n"
 
 static inline void assert_has(const char *text, const char *part) {
     if (strstr(text, part) == NULL) {

@@ -9,13 +9,15 @@ enum { BLOCK_BYTES = 777 };
 
 static struct {
     void *latest;
-    size_t made, freed;
+    size_t made, zeroed, freed;
 } blocks;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker sets these names. */
 void *__real_malloc(size_t bytes);
+void *__real_calloc(size_t count, size_t bytes);
 void __real_free(void *memory);
 void *__wrap_malloc(size_t bytes);
+void *__wrap_calloc(size_t count, size_t bytes);
 void __wrap_free(void *memory);
 
 void *__wrap_malloc(size_t bytes) {
@@ -25,6 +27,11 @@ void *__wrap_malloc(size_t bytes) {
         blocks.made += 1;
     }
     return memory;
+}
+
+void *__wrap_calloc(size_t count, size_t bytes) {
+    blocks.zeroed += count * bytes == BLOCK_BYTES;
+    return __real_calloc(count, bytes);
 }
 
 void __wrap_free(void *memory) {
@@ -38,7 +45,7 @@ void __wrap_free(void *memory) {
 
 static play_result play_three_passes(const char *text) {
     trace *const loaded = must_load(text);
-    blocks.made = blocks.freed = 0;
+    blocks.made = blocks.zeroed = blocks.freed = 0;
     const trace_options options = {.fill = SIZE_MAX, .frames = 3 * trace_facts_of(loaded).trace_frames};
     const play_result result = play_scenario(trace_scenario(loaded, options));
     assert_int_equal(result.alive, 0);
@@ -61,6 +68,14 @@ static void makes_and_frees_each_block_once(void **state) {
         assert_int_equal(blocks.made, 3);
         assert_int_equal(blocks.freed, 3);
     }
+}
+
+static void calls_calloc_where_the_game_did(void **state) {
+    (void)state;
+    play_three_passes(
+        PRELUDE_3 "calloc 1 777\ncreate 2 s\nfinally 2 calloc 3 777\nmalloc 4 777\ndrain\nfree 1\ndrain\n");
+    assert_int_equal(blocks.zeroed, 6);
+    assert_int_equal(blocks.made, 3);
 }
 
 static void makes_older_objects_outside_the_frames(void **state) {
@@ -123,6 +138,7 @@ static void visits_survivors_in_order_of_arrival(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(makes_and_frees_each_block_once),
+        cmocka_unit_test(calls_calloc_where_the_game_did),
         cmocka_unit_test(makes_older_objects_outside_the_frames),
         cmocka_unit_test(keeps_the_order_of_lines_that_come_after_a_death),
         cmocka_unit_test(visits_survivors_in_order_of_arrival),

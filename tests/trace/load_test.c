@@ -18,7 +18,7 @@ static void refuses_with_the_line(void **state) {
     static const char *const cases[][2] = {
         {"", "the file is empty"},
         {"[workload]\n", ":1: not a trace"},
-        {"# new\nautopool-trace 3\n", ":2: trace version '3'"},
+        {"# new\nautopool-trace 4\n", ":2: trace version '4'"},
         {"\xFF\xFE"
          "a",
          ":1: the file is UTF-16"},
@@ -43,6 +43,8 @@ static void refuses_with_the_line(void **state) {
         {PRELUDE "new 1 s\nfinally 1\n", ":5: 'finally ID' needs a step"},
 
         {PRELUDE "malloc 1 8\n", ":4: 'malloc' needs 'autopool-trace 2'"},
+        {PRELUDE_2 "calloc 1 8\n", ":4: 'calloc' needs 'autopool-trace 3'"},
+        {PRELUDE_3 "malloc 1 8\ncalloc 1 8\n", ":5: calloc 1: the ID is taken"},
         {PRELUDE "visit s 8 8\n", ":4: 'visit' needs 'autopool-trace 2'"},
         {PRELUDE_2 "malloc 1\n", ":4: 'malloc' needs a size"},
         {PRELUDE_2 "malloc 1 65MB\n", ":4: 65MB is larger than 64 MB"},

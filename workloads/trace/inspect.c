@@ -47,6 +47,10 @@ static void print_totals(const trace *loaded, const trace_profile *profile) {
     } else {
         puts("visits             not in the trace, so a sweep guesses what a frame touches");
     }
+    if (facts->uses != 0) {
+        printf("uses               %.0f a frame, which a sweep plays in place of the visits\n",
+               (double)facts->uses / frames);
+    }
     printf("nested pools       %u\n", loaded->counts[STEP_PUSH]);
 }
 

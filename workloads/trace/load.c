@@ -8,6 +8,7 @@
 static const double step_ns = 15;
 static const double filled_byte_ns = 0.05;
 static const double visited_byte_ns = 0.05;
+static const double use_ns = 15;
 static const double drawing_ns = 2e5;
 static const double usual_measurement_ns = 1e8;
 static const double long_measurement_ns = 1e9;
@@ -50,7 +51,7 @@ static void choose_frames(trace *self) {
     trace_facts *const facts = &self->facts;
     double pass_ns = (trace_step_count(self) - self->counts[STEP_GAP]) * step_ns +
                      (double)facts->malloc_bytes * filled_byte_ns +
-                     (double)facts->visited_bytes * visited_byte_ns;
+                     (double)facts->visited_bytes * visited_byte_ns + (double)facts->uses * use_ns;
     for (uint32_t index = 0; index < self->classes.count; ++index) {
         const trace_class *const type = classes_at(&self->classes, index);
         pass_ns += (double)type->census.made * type->size * filled_byte_ns;
@@ -74,6 +75,10 @@ static void for_each_array(trace *self, void (*action)(mapped *array)) {
     action(&self->frames);
     action(&self->old_steps);
     action(&self->block_visits);
+    action(&self->uses.touches);
+    action(&self->uses.patterns);
+    action(&self->uses.listed);
+    action(&self->uses.lines);
     action(&self->classes.items);
     action(&self->classes.buckets);
     action(&self->ids.others);
@@ -87,6 +92,8 @@ trace *trace_load(const char *path, problem *why) {
         return NULL;
     }
     self->facts.visited_bytes = count_visited_bytes(self);
+    self->facts.uses = uses_total(&self->uses);
+    self->facts.fingerprint = uses_fingerprint(&self->uses, self->facts.fingerprint);
     self->facts.has_whole_heap =
         self->is_recording && self->facts.mallocs != 0 && self->counts[STEP_OLD] == 0;
     choose_frames(self);

@@ -16,6 +16,7 @@ static void target_release(machine *base, void *object);
 static void target_autorelease(machine *base, void *object);
 static void *target_malloc(machine *base, size_t bytes, uint32_t at);
 static void target_free(machine *base, void *block);
+static void target_use(machine *base, trace_step step);
 static void target_push(machine *base);
 static void target_pop(machine *base);
 static void target_drain(machine *base);
@@ -75,7 +76,7 @@ __attribute__((cold)) static bool machine_refuse(machine *self, misuse_kind kind
 __attribute__((cold)) static bool machine_refuse_use(machine *self, uint32_t at) {
     const void *const object = self->slots[self->steps[at].operand].object;
     return machine_refuse(
-        self, object == NULL ? MISUSE_NOT_MADE_YET : (object == SLOT_DEAD ? MISUSE_DEAD : MISUSE_NOT_OWNED),
+        self, object == NULL ? MISUSE_NOT_MADE_YET : (slot_is_dead(object) ? MISUSE_DEAD : MISUSE_NOT_OWNED),
         at);
 }
 
@@ -90,7 +91,7 @@ MACHINE_HOT void machine_append(machine *self, uint32_t *ring, uint32_t at) {
 }
 
 MACHINE_HOT bool machine_defer(machine *self, object_slot *slot, uint32_t at) {
-    if (slot->object == SLOT_DEAD) {
+    if (slot_is_dead(slot->object)) {
         /* A recorder writes a destructor's steps when it runs, which may be a frame later than here. */
         if (!self->loaded->is_recording || at != self->at) {
             return machine_refuse_use(self, at);
@@ -114,7 +115,7 @@ static inline void machine_take_up_early(machine *self, uint32_t at, uint32_t en
             continue;
         }
         object_slot *const slot = &self->slots[step.operand];
-        const bool is_dead = ((const volatile object_slot *)slot)->object == SLOT_DEAD;
+        const bool is_dead = slot_is_dead(((const volatile object_slot *)slot)->object);
         if (step.kind == STEP_FINALLY && step_early_run(step) != 0) {
             if (is_dead) {
                 self->skip_end = 0;
@@ -200,7 +201,7 @@ MACHINE_HOT bool machine_step(machine *self, uint32_t at) {
         machine_free(self, &slots[step.operand]);
         return true;
     case STEP_RETAIN:
-        if ((uintptr_t)slots[step.operand].object <= (uintptr_t)SLOT_DEAD) {
+        if (slots[step.operand].object == NULL || slot_is_dead(slots[step.operand].object)) {
             return machine_refuse_use(self, at);
         }
         slots[step.operand].owned += 1;
@@ -234,6 +235,10 @@ MACHINE_HOT bool machine_step(machine *self, uint32_t at) {
         }
         machine_drain(self, step.kind == STEP_POP);
         return true;
+    case STEP_USE:
+    case STEP_FRAME_USES:
+        target_use(self, step);
+        return true;
     case STEP_OLD:
     case STEP_GAP:
         break;
@@ -264,13 +269,14 @@ static void machine_run_deferred(machine *self, uint32_t *ring) {
 }
 
 static inline void machine_finalize(machine *self, object_slot *slot) {
-    slot->object = SLOT_DEAD;
+    slot->object = (void *)((uintptr_t)slot->object | (uintptr_t)SLOT_DEAD);
     if (slot->deferred != 0 && machine_is_ahead(self, slot->deferred)) {
         machine_drop_lines_ahead(self, &slot->deferred);
     }
     if (slot->deferred != 0) {
         machine_run_deferred(self, &slot->deferred);
     }
+    slot->object = SLOT_DEAD;
 }
 
 /* Does the lines from step `at` up to `end`, or up to a misuse. */

@@ -34,7 +34,7 @@ bool trace_out_of_memory(const trace *self, problem *why) {
 bool misuse_explain(const trace *loaded, misuse found, uint64_t id, problem *why) {
     const trace_step step = ((const trace_step *)loaded->steps.data)[found.step];
     const size_t line = trace_line_of(loaded, found.step);
-    problem_at(why, loaded->path, line, "%s", step_words[step.kind]);
+    problem_at(why, loaded->path, line, "%s", step_word(step));
     if (step_names_object(step)) {
         problem_append(why, " %" PRIu64, id);
     }

@@ -15,13 +15,22 @@ typedef struct drain_order {
 
 static const drain_order orders[] = {{false, false}, {true, true}, {false, true}, {true, false}};
 
-/* Known by its index, which stands in for a pointer. Indexes up to SLOT_DEAD are unused. */
+/* Known by its index, which is not 0. */
 typedef struct model_object {
     uint32_t count; /* in a free one, the next free one */
     uint32_t step;  /* that made it; NO_STEP in a free one */
 } model_object;
 
-enum { FIRST_OBJECT = 2 };
+enum { FIRST_OBJECT = 1 };
+
+/* Like a real pointer, it leaves the bit SLOT_DEAD free. */
+static void *pointer_for(uint32_t index) {
+    return (void *)((uintptr_t)index * 2);
+}
+
+static uint32_t index_of(const void *pointer) {
+    return (uint32_t)((uintptr_t)pointer / 2);
+}
 
 typedef struct model {
     machine base;
@@ -69,7 +78,7 @@ static void destroy(model *self, uint32_t index) {
     const uint32_t outer_owner = self->owner_step;
     object_slot *const slot = &self->base.slots[self->base.steps[step].operand];
     census_death(&self->tally, step, self->owner_step);
-    if ((uintptr_t)slot->object == index) {
+    if (slot->object == pointer_for(index)) {
         self->owner_step = step;
         self->finalizer_depth += 1;
         machine_finalize(&self->base, slot);
@@ -112,23 +121,23 @@ static void *target_make(machine *base, trace_step step, uint32_t at) {
     }
     *object_at(self, index) = (model_object){1, at};
     if (step.kind == STEP_CREATE) {
-        target_autorelease(base, (void *)(uintptr_t)index);
+        target_autorelease(base, pointer_for(index));
     }
     census_birth(&self->tally, at);
-    return (void *)(uintptr_t)index;
+    return pointer_for(index);
 }
 
 static void target_retain(machine *base, void *object) {
-    object_at((model *)base, (uint32_t)(uintptr_t)object)->count += 1;
+    object_at((model *)base, index_of(object))->count += 1;
 }
 
 static void target_release(machine *base, void *object) {
-    release((model *)base, (uint32_t)(uintptr_t)object);
+    release((model *)base, index_of(object));
 }
 
 static void target_autorelease(machine *base, void *object) {
     model *const self = (model *)base;
-    const uint32_t index = (uint32_t)(uintptr_t)object;
+    const uint32_t index = index_of(object);
     class_made_by(self->base.loaded, object_at(self, index)->step)->census.autoreleases += 1;
     put(self, &self->entries, index);
 }
@@ -137,11 +146,15 @@ static void target_autorelease(machine *base, void *object) {
 static void *target_malloc(machine *base, size_t bytes, uint32_t at) {
     (void)bytes;
     census_malloc(&((model *)base)->tally, at);
-    return (void *)((uintptr_t)at + FIRST_OBJECT);
+    return pointer_for(at + FIRST_OBJECT);
 }
 
 static void target_free(machine *base, void *block) {
-    census_free(&((model *)base)->tally, (uint32_t)((uintptr_t)block - FIRST_OBJECT));
+    census_free(&((model *)base)->tally, index_of(block) - FIRST_OBJECT);
+}
+
+static void target_use(machine *base, trace_step step) {
+    (void)base, (void)step;
 }
 
 static void target_push(machine *base) {

@@ -6,13 +6,14 @@
 
 #include <string.h>
 
-const char *const step_words[STEP_GAP] = {
+const char *const step_words[STEP_FRAME_USES] = {
     [STEP_NEW] = "new",         [STEP_CREATE] = "create",
     [STEP_OLD] = "old",         [STEP_MALLOC] = "malloc",
     [STEP_FREE] = "free",       [STEP_RETAIN] = "retain",
     [STEP_RELEASE] = "release", [STEP_AUTORELEASE] = "autorelease",
     [STEP_FINALLY] = "finally", [STEP_PUSH] = "push",
     [STEP_POP] = "pop",         [STEP_DRAIN] = "drain",
+    [STEP_USE] = "use",
 };
 
 /* IDs are looked up a batch at a time, so that their cache misses overlap. */
@@ -43,7 +44,8 @@ static bool out_of_memory(parser *self) {
 
 static bool parse_header(parser *self, const char *word) {
     if (!same_word(word, "autopool-trace")) {
-        return problem_set(self->why, "not a trace: it must begin with 'autopool-trace 2'");
+        return problem_set(self->why, "not a trace: it must begin with 'autopool-trace %d'",
+                           TRACE_FORMAT_VERSION);
     }
     const char *const version = take_word(&self->rest);
     uint64_t number = 0;
@@ -55,9 +57,9 @@ static bool parse_header(parser *self, const char *word) {
     return expect_no_word(self->rest, self->why);
 }
 
-static bool needs_version_2(parser *self, const char *word) {
-    return self->version >= 2 ||
-           problem_set(self->why, "'%s' needs 'autopool-trace 2' in the first line", word);
+static bool needs_version(parser *self, uint32_t version, const char *word) {
+    return self->version >= version ||
+           problem_set(self->why, "'%s' needs 'autopool-trace %u' in the first line", word, version);
 }
 
 static bool look_up_batch(parser *self) {
@@ -90,11 +92,11 @@ static bool parse_class(parser *self, const char *verb, uint16_t *type) {
                          : problem_set(self->why, "'%s' needs a class after the ID", verb);
 }
 
-static bool parse_block_size(parser *self, uint16_t *type) {
+static bool parse_block_size(parser *self, const char *verb, uint16_t *type) {
     const char *const text = take_word(&self->rest);
     uint32_t bytes = 0;
     if (*text == '\0') {
-        return problem_set(self->why, "'malloc' needs a size after the ID");
+        return problem_set(self->why, "'%s' needs a size after the ID", verb);
     }
     const bool parsed = classes_parse_bytes(text, &bytes, self->why);
     *type = block_type_of(bytes);
@@ -102,35 +104,42 @@ static bool parse_block_size(parser *self, uint16_t *type) {
 }
 
 static bool parse_operands(parser *self, trace_step *step) {
-    const char *const verb = step_words[step->kind];
+    const char *const verb = step_word(*step);
     uint64_t id = 0;
-    if ((step->kind >= STEP_OLD && step->kind <= STEP_FREE && !needs_version_2(self, verb)) ||
+    if ((step->kind >= STEP_OLD && step->kind <= STEP_FREE &&
+         !needs_version(self, step->is_zeroed ? 3 : 2, verb)) ||
         !parse_id(self, verb, &id) || (self->batch_count == BATCH_IDS && !look_up_batch(self))) {
         return false;
     }
     self->batch[self->batch_count++] = (waiting_id){id, trace_step_count(self->loaded)};
     uint16_t type = 0;
     const bool parsed = step->kind == STEP_MALLOC
-                            ? parse_block_size(self, &type)
+                            ? parse_block_size(self, verb, &type)
                             : !step_makes_object(*step) || parse_class(self, verb, &type);
     step->type = type;
     return parsed;
 }
 
-static bool parse_rename(parser *self) {
-    trace_rename rename = {.line = (uint32_t)self->lines.number};
+static bool parse_known_id(parser *self, const char *verb, uint32_t *index) {
     uint64_t id = 0;
-    if (!parse_id(self, "rename", &id) || !parse_class(self, "rename", &rename.type) ||
-        !expect_no_word(self->rest, self->why) || !look_up_batch(self)) {
+    if (!parse_id(self, verb, &id) || !look_up_batch(self)) {
         return false;
     }
     const uint32_t known = self->loaded->ids.count;
-    trace_rename *const added = mapped_extend(&self->renames, sizeof rename);
-    if (added == NULL || !ids_index(&self->loaded->ids, id, &rename.index)) {
+    if (!ids_index(&self->loaded->ids, id, index)) {
         return out_of_memory(self);
     }
-    *added = rename;
-    return rename.index < known || problem_set(self->why, "rename: unknown ID: no line above names it");
+    return *index < known || problem_set(self->why, "%s: unknown ID: no line above names it", verb);
+}
+
+static bool parse_rename(parser *self) {
+    trace_rename *const rename = mapped_extend(&self->renames, sizeof *rename);
+    if (rename == NULL) {
+        return out_of_memory(self);
+    }
+    rename->line = (uint32_t)self->lines.number;
+    return parse_known_id(self, "rename", &rename->index) && parse_class(self, "rename", &rename->type) &&
+           expect_no_word(self->rest, self->why);
 }
 
 static bool append(parser *self, trace_step step) {
@@ -154,6 +163,8 @@ static bool end_frame(parser *self, uint32_t end) {
         return out_of_memory(self);
     }
     frame->end = end;
+    frame->use_lines_end = uses_line_count(&self->loaded->uses);
+    uses_end_frame(&self->loaded->uses);
     return true;
 }
 
@@ -162,35 +173,87 @@ static bool unknown_step(parser *self, const char *word) {
         return problem_set(self->why, "'finally ID' needs a step after it");
     }
     problem_set(self->why, "'%.64s' is not a step; the steps are", word);
-    for (unsigned kind = 0; kind < STEP_GAP; ++kind) {
+    for (unsigned kind = 0; kind < STEP_FRAME_USES; ++kind) {
         problem_append(self->why, "%s %s", kind != 0 ? "," : "", step_words[kind]);
     }
     return false;
 }
 
-/* STEP_GAP if it is none. */
-static unsigned step_kind_of(const char *word) {
-    unsigned kind = 0;
-    while (kind < STEP_GAP && !same_word(word, step_words[kind])) {
-        ++kind;
+/* False if the word is no step. */
+static bool find_step(const char *word, trace_step *step) {
+    for (unsigned kind = 0; kind < STEP_FRAME_USES; ++kind) {
+        if (same_word(word, step_words[kind])) {
+            *step = (trace_step){.kind = kind & 15};
+            return true;
+        }
     }
-    return kind;
+    *step = (trace_step){.kind = STEP_MALLOC, .is_zeroed = true};
+    return same_word(word, step_word(*step));
 }
 
-static bool parse_step(parser *self, unsigned kind) {
-    uint32_t lines = (uint32_t)(self->lines.number - self->step_line);
+/* Gives the `lines` of the step that comes next. */
+static bool count_lines(parser *self, uint32_t *lines) {
+    const uint32_t count = (uint32_t)(self->lines.number - self->step_line);
     self->step_line = self->lines.number;
-    if (lines > STEP_MOST_LINES) {
-        if (!append(self, (trace_step){.kind = STEP_GAP, .operand = lines})) {
+    *lines = count <= STEP_MOST_LINES ? count : 0;
+    return count <= STEP_MOST_LINES || append(self, (trace_step){.kind = STEP_GAP, .operand = count});
+}
+
+static trace_step *last_step(const parser *self) {
+    return (trace_step *)self->loaded->steps.data + trace_step_count(self->loaded) - 1;
+}
+
+static bool parse_uses(parser *self, use_line_kind kind) {
+    use_table *const uses = &self->loaded->uses;
+    const uint32_t first = uses_listed_count(uses);
+    do {
+        uint32_t index = 0;
+        if (!needs_version(self, 3, "use") || !parse_known_id(self, "use", &index) ||
+            !uses_parse_use(uses, index, &self->rest, self->why)) {
             return false;
         }
-        lines = 0;
+    } while (has_word(self->rest));
+    return uses_end_line(uses, first, kind, self->lines.number, self->why);
+}
+
+static bool parse_finalizer_uses(parser *self) {
+    const uint32_t first = uses_listed_count(&self->loaded->uses);
+    return parse_uses(self, USES_IN_FINALIZER) &&
+           append(self, (trace_step){.kind = STEP_USE,
+                                     .type = (uint16_t)(uses_listed_count(&self->loaded->uses) - first),
+                                     .operand = first});
+}
+
+static bool parse_frame_uses(parser *self, bool is_repeat) {
+    use_table *const uses = &self->loaded->uses;
+    const uint32_t before = uses->in_this_frame;
+    uint32_t lines = 0;
+    if (is_repeat ? !uses_parse_repeat(uses, self->rest, self->why) : !parse_uses(self, USES_LISTED)) {
+        return false;
+    }
+    if ((before == 0 || last_step(self)->kind != STEP_FRAME_USES) &&
+        (!count_lines(self, &lines) ||
+         !append(self, (trace_step){.kind = STEP_FRAME_USES, .lines = lines & STEP_MOST_LINES}))) {
+        return false;
+    }
+    last_step(self)->operand += uses->in_this_frame - before;
+    return true;
+}
+
+static bool parse_step(parser *self, trace_step step) {
+    uint32_t lines = 0;
+    if (!count_lines(self, &lines)) {
+        return false;
     }
     for (bool is_deferred = false;; is_deferred = true, lines = 0) {
+        const step_kind kind = (step_kind)step.kind;
+        if (kind == STEP_USE) {
+            return parse_finalizer_uses(self);
+        }
         if (kind == STEP_OLD && is_deferred) {
             return problem_set(self->why, "'old' cannot follow 'finally': the object exists from the start");
         }
-        trace_step step = {.kind = kind & 15, .lines = lines & STEP_MOST_LINES};
+        step.lines = lines & STEP_MOST_LINES;
         if ((step_names_object(step) && !parse_operands(self, &step)) || !append(self, step)) {
             return false;
         }
@@ -199,7 +262,7 @@ static bool parse_step(parser *self, unsigned kind) {
                    (kind != STEP_DRAIN || is_deferred || end_frame(self, trace_step_count(self->loaded) - 1));
         }
         const char *const word = take_word(&self->rest);
-        if ((kind = step_kind_of(word)) == STEP_GAP) {
+        if (!find_step(word, &step)) {
             return unknown_step(self, word);
         }
     }
@@ -252,15 +315,22 @@ static bool parse_other_line(parser *self, const char *word) {
         bool (*parse)(trace *loaded, char *rest, problem *why);
     } visit_lines[] = {
         {"visit", visits_parse_class}, {"visit-malloc", visits_parse_block}, {"draw", visits_parse_draw}};
+    if (same_word(word, "repeat")) {
+        return needs_version(self, 3, "repeat") && parse_frame_uses(self, true);
+    }
+    if (same_word(word, "pattern")) {
+        return needs_version(self, 3, "pattern") &&
+               uses_parse_pattern(&self->loaded->uses, self->rest, self->why);
+    }
     if (same_word(word, "class")) {
         return classes_declare(&self->loaded->classes, self->rest, self->why);
     }
     if (same_word(word, "rename")) {
-        return needs_version_2(self, "rename") && parse_rename(self);
+        return needs_version(self, 2, "rename") && parse_rename(self);
     }
     for (size_t i = 0; i < sizeof visit_lines / sizeof *visit_lines; ++i) {
         if (same_word(word, visit_lines[i].word)) {
-            return needs_version_2(self, visit_lines[i].word) &&
+            return needs_version(self, 2, visit_lines[i].word) &&
                    visit_lines[i].parse(self->loaded, self->rest, self->why);
         }
     }
@@ -279,8 +349,11 @@ static bool parse_line(parser *self) {
     if (self->version == 0) {
         return parse_header(self, word);
     }
-    const unsigned kind = step_kind_of(word);
-    return kind != STEP_GAP ? parse_step(self, kind) : parse_other_line(self, word);
+    trace_step step;
+    if (!find_step(word, &step)) {
+        return parse_other_line(self, word);
+    }
+    return step.kind == STEP_USE ? parse_frame_uses(self, false) : parse_step(self, step);
 }
 
 static bool is_cut_off(const parser *self) {
@@ -298,10 +371,11 @@ static bool keep_whole_frames(parser *self) {
     if (frames == 0) {
         return problem_set(self->why, "cut off (%s) before the end of its first frame", sign);
     }
-    const uint32_t drain = ((const trace_frame *)loaded->frames.data)[frames - 1].end;
-    loaded->steps.bytes = ((size_t)drain + 1) * sizeof(trace_step);
+    const trace_frame last = ((const trace_frame *)loaded->frames.data)[frames - 1];
+    loaded->steps.bytes = ((size_t)last.end + 1) * sizeof(trace_step);
+    loaded->uses.lines.bytes = last.use_lines_end * sizeof(use_line);
     problem_at(&loaded->note, loaded->path, 0, "cut off (%s); using its %u whole frame%s, up to line %zu",
-               sign, frames, frames != 1 ? "s" : "", trace_line_of(loaded, drain));
+               sign, frames, frames != 1 ? "s" : "", trace_line_of(loaded, last.end));
     loaded->facts.note = loaded->note.text;
     return true;
 }
@@ -311,6 +385,9 @@ static bool finish(parser *self) {
     if (!look_up_batch(self)) {
         return false;
     }
+    if (mapped_extend(&self->loaded->uses.listed, USES_LOOKAHEAD * sizeof(trace_use)) == NULL) {
+        return out_of_memory(self);
+    }
     if (self->timed_frames != 0) {
         facts->recorded_frame_ns /= self->timed_frames;
         facts->recorded_drain_ns /= self->timed_frames;
@@ -319,7 +396,8 @@ static bool finish(parser *self) {
         return keep_whole_frames(self);
     }
     if (self->version == 0) {
-        return problem_set(self->why, "the file is empty; a trace begins with 'autopool-trace 2'");
+        return problem_set(self->why, "the file is empty; a trace begins with 'autopool-trace %d'",
+                           TRACE_FORMAT_VERSION);
     }
     return facts->trace_frames != 0 || end_frame(self, trace_step_count(self->loaded));
 }

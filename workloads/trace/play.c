@@ -4,6 +4,7 @@
 #include "workloads/object.h"
 #include "workloads/trace/machine.h"
 #include "workloads/trace/survivors.h"
+#include "workloads/trace/touches.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 
 /* An object with a finalizer begins with a tag: its slot and this bit if it is watched, else its step. */
 typedef uint32_t object_tag;
-enum { TAG_WATCHED = 1 << 30, FILL_BYTE = 0xA5 };
+enum { TAG_WATCHED = 1 << 30 };
 
 typedef struct played_class {
     autopool_class type;
@@ -25,7 +26,9 @@ typedef void (*finalizer)(autopool *pool, void *object);
 static struct {
     machine base;
     autopool *pool;
-    mapped classes; /* of played_class */
+    mapped classes;  /* of played_class */
+    bool plays_uses; /* in place of visits to the survivors */
+    touch_player touches;
     survivors scene;
     size_t block_fill;
     bool has_old_objects; /* of this pass */
@@ -42,6 +45,14 @@ static inline void *made_or_exit(void *object) {
     return __builtin_expect(object != NULL, 1) ? object : or_exit(NULL);
 }
 
+/* The uses include those of the constructor, as far as a pattern reaches. */
+static inline void *fill(void *memory, size_t bytes, trace_step step) {
+    if (!(step.is_touched && player.plays_uses) || bytes > LIMIT_VISITED_BLOCK_BYTES) {
+        memset(memory, OBJECT_FILL_BYTE, bytes);
+    }
+    return memory;
+}
+
 static inline void *target_make(machine *base, trace_step step, uint32_t at) {
     (void)base;
     const played_class *played = (const played_class *)player.classes.data + step.type;
@@ -52,7 +63,7 @@ static inline void *target_make(machine *base, trace_step step, uint32_t at) {
     }
     void *const object = step.kind == STEP_CREATE ? autopool_create(player.pool, &played->type)
                                                   : autopool_new(player.pool, &played->type);
-    memset(made_or_exit(object), FILL_BYTE, played->fill);
+    fill(made_or_exit(object), played->fill, step);
     if (played->type.finalize != NULL) {
         *(object_tag *)object = tag;
     }
@@ -76,14 +87,21 @@ static inline void target_autorelease(machine *base, void *object) {
 }
 
 static inline void *target_malloc(machine *base, size_t bytes, uint32_t at) {
-    (void)base, (void)at;
-    return memset(made_or_exit(malloc(bytes + (bytes == 0))), FILL_BYTE,
-                  bytes < player.block_fill ? bytes : player.block_fill);
+    const trace_step step = base->steps[at];
+    /* glibc serves calloc from other lists than malloc, so the choice changes where everything lies. */
+    void *const block = step.is_zeroed ? calloc(1, bytes + (bytes == 0)) : malloc(bytes + (bytes == 0));
+    return fill(made_or_exit(block), bytes < player.block_fill ? bytes : player.block_fill, step);
 }
 
 static inline void target_free(machine *base, void *block) {
     (void)base;
     free(block);
+}
+
+static inline void target_use(machine *base, trace_step step) {
+    if (player.plays_uses) {
+        touches_play(&player.touches, base->slots, step);
+    }
 }
 
 static void target_push(machine *base) {
@@ -113,24 +131,26 @@ static void unload(void) {
     mapped_free(&player.base.memory);
     mapped_free(&player.classes);
     survivors_close(&player.scene);
+    touches_close(&player.touches);
+    player.plays_uses = false;
 }
 
-static played_class played_class_of(const trace_class *type, finalizer finalizes, size_t fill) {
+static played_class played_class_of(const trace_class *type, finalizer finalizes, size_t filled) {
     const size_t size = object_body_bytes(type->size);
-    return (played_class){{type->name, size, finalizes}, (uint32_t)(fill < size ? fill : size), 0};
+    return (played_class){{type->name, size, finalizes}, (uint32_t)(filled < size ? filled : size), 0};
 }
 
-static void load(const trace *loaded, finalizer finalizes, size_t fill) {
+static void load(const trace *loaded, finalizer finalizes, size_t filled) {
     unload();
-    player.block_fill = fill;
+    player.block_fill = filled;
     or_exit(machine_open(&player.base, loaded) ? &player : NULL);
     const uint32_t count = loaded->classes.count;
     played_class *const classes = or_exit(mapped_extend(&player.classes, sizeof *classes * count * 2));
     for (uint32_t index = 0; index < count; ++index) {
         const trace_class *const type = classes_at(&loaded->classes, index);
-        classes[index] = played_class_of(type, type->is_plain ? NULL : finalizes, fill);
+        classes[index] = played_class_of(type, type->is_plain ? NULL : finalizes, filled);
         classes[index].watched_twin = type->is_plain ? count : 0;
-        classes[count + index] = played_class_of(type, finalize, fill);
+        classes[count + index] = played_class_of(type, finalize, filled);
     }
 }
 
@@ -213,7 +233,11 @@ static void prepare(autopool *pool, uint32_t frame) {
         player.made_before += player.made - made;
     }
     player.pool = pool;
-    survivors_update(&player.scene, player.base.slots, player.base.at);
+    if (player.plays_uses) {
+        touches_begin_frame(&player.touches, player.frame);
+    } else {
+        survivors_update(&player.scene, player.base.slots, player.base.at);
+    }
     prepare_steps();
 }
 
@@ -243,7 +267,12 @@ const scenario *trace_scenario(const trace *loaded, trace_options options) {
     mapped_settle(&player.classes);
     const trace_visit_bytes visit =
         options.visit != NULL ? *options.visit : (trace_visit_bytes){VISIT_AUTO, VISIT_AUTO};
-    survivors_open(&player.scene, loaded, visit.reads, visit.writes);
+    player.plays_uses = loaded->facts.uses != 0 && visit.reads == VISIT_AUTO && visit.writes == VISIT_AUTO;
+    if (player.plays_uses) {
+        touches_open(&player.touches, loaded, OBJECT_HEADER_BYTES, sizeof(object_tag));
+    } else {
+        survivors_open(&player.scene, loaded, visit.reads, visit.writes);
+    }
     player.on_misuse = options.on_misuse;
     player.timed = (scenario){
         .warmup_frames = options.frames != 0 ? options.warmup_frames : loaded->facts.warmup_frames,

@@ -2,13 +2,18 @@
  *
  * An object that no `finally` names lives the same life in every drain order. The model's verdict on it holds
  * for all backends, and its slot is free again after its last line. When a `finally` runs depends on the
- * backend, so the objects that it names keep their slots. */
+ * backend, so the objects that it names keep their slots. So does whatever a `use` names, and the player
+ * must hear of its death. */
 #include "workloads/support/random.h"
 #include "workloads/trace/misuse.h"
 #include "workloads/trace/visits.h"
 
+#include <inttypes.h>
+
 typedef struct object_notes {
-    uint32_t slot; /* plus 1, or 0 before it has one */
+    uint32_t slot;  /* plus 1, or 0 before it has one */
+    uint16_t bytes; /* or as many as a pattern can reach */
+    bool is_touched : 1;
     bool is_made : 1;
     bool is_plain : 1;
     bool is_block : 1;
@@ -56,6 +61,9 @@ static bool note_object(assignment *self, uint32_t at, bool is_deferred, problem
     object->is_made = true;
     object->is_block = step.kind == STEP_MALLOC;
     object->is_plain = !object->is_block && classes_at(&self->loaded->classes, step.type)->is_plain;
+    const size_t bytes =
+        object->is_block ? step_block_bytes(step) : classes_at(&self->loaded->classes, step.type)->size;
+    object->bytes = bytes < LIMIT_VISITED_BLOCK_BYTES ? (uint16_t)bytes : (uint16_t)LIMIT_VISITED_BLOCK_BYTES;
     if (step.kind == STEP_OLD) {
         uint32_t *const listed = mapped_extend(&self->loaded->old_steps, sizeof at);
         if (listed == NULL) {
@@ -72,7 +80,7 @@ static uint64_t fingerprint_of(const assignment *self, trace_step step) {
         const trace_class *const type = classes_at(&self->loaded->classes, step.type);
         bits = random_mix(bits | (uint64_t)step.type << 4) + 2 * (uint64_t)type->size + type->is_plain;
     } else if (step.kind == STEP_MALLOC) {
-        bits |= (uint64_t)step.type << 4;
+        bits |= (uint64_t)step.is_zeroed << 20 | (uint64_t)step.type << 4;
     }
     if (step_makes(step)) {
         const visit_rule rule = visit_rule_of(self->loaded, step);
@@ -158,9 +166,11 @@ static bool place_step(assignment *self, uint32_t at, problem *why) {
     if (!step_makes(*step) && (step->kind == STEP_FREE) != object->is_block) {
         return refuse(self, at, object->is_block ? MISUSE_NOT_AN_OBJECT : MISUSE_NOT_A_BLOCK, why);
     }
-    const bool is_watched = object->is_watched || (object->is_retained && self->finalizer_drains);
+    const bool is_watched =
+        object->is_watched || object->is_touched || (object->is_retained && self->finalizer_drains);
     const bool is_kept = is_watched || object->keeps_slot;
     step->is_first = object->slot == 0;
+    step->is_touched = object->is_touched;
     step->is_watched = object->is_block ? is_kept : is_watched;
     if (step->is_first && (object->slot = take_slot(self, is_kept)) == 0) {
         return trace_out_of_memory(self->loaded, why);
@@ -178,6 +188,39 @@ static bool place_step(assignment *self, uint32_t at, problem *why) {
     return true;
 }
 
+static bool mark_touched(assignment *self, trace_use *use, use_line line, problem *why) {
+    (void)line, (void)why;
+    self->objects[use->slot].is_touched = true;
+    return true;
+}
+
+static bool place_use(assignment *self, trace_use *use, use_line line, problem *why) {
+    const trace *const loaded = self->loaded;
+    const object_notes object = self->objects[use->slot];
+    const trace_pattern pattern = ((const trace_pattern *)loaded->uses.patterns.data)[use->pattern];
+    if (pattern.bytes > object.bytes) {
+        return problem_at(why, loaded->path, line.number,
+                          "use %" PRIu64 ": it has %u bytes, but pattern %u touches offset %u",
+                          ids_at(&loaded->ids, use->slot), object.bytes, use->pattern + 1, pattern.bytes - 1);
+    }
+    *use = (trace_use){object.slot - 1, use_pattern_of(&loaded->uses, pattern, object.is_block)};
+    return true;
+}
+
+static bool for_each_use(assignment *self, bool (*action)(assignment *, trace_use *, use_line, problem *),
+                         problem *why) {
+    const use_table *const uses = &self->loaded->uses;
+    for (uint32_t i = 0; i < uses_line_count(uses); ++i) {
+        const use_line line = ((const use_line *)uses->lines.data)[i];
+        for (uint32_t use = 0; line.kind != USES_REPEATED && use < line.count; ++use) {
+            if (!action(self, (trace_use *)uses->listed.data + line.first + use, line, why)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 bool trace_assign_slots(trace *self, problem *why) {
     mapped objects = {0};
     assignment state = {.loaded = self,
@@ -186,12 +229,13 @@ bool trace_assign_slots(trace *self, problem *why) {
     if (state.objects == NULL) {
         return trace_out_of_memory(self, why);
     }
-    bool placed = note_objects(&state, why);
+    bool placed = note_objects(&state, why) && for_each_use(&state, mark_touched, why);
     mark_last_steps(&state);
     mark_early_lines(&state);
     for (uint32_t at = 0; placed && at < trace_step_count(self); ++at) {
         placed = !step_names_object(state.steps[at]) || place_step(&state, at, why);
     }
+    placed = placed && for_each_use(&state, place_use, why);
     mapped_free(&objects);
     mapped_free(&state.owned);
     return placed;

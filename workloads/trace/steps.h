@@ -6,6 +6,7 @@
 #include "workloads/trace/classes.h"
 #include "workloads/trace/ids.h"
 #include "workloads/trace/trace.h"
+#include "workloads/trace/uses.h"
 
 /* Those up to STEP_FINALLY have an ID. A block is an allocation that is not a counted object. */
 typedef enum step_kind {
@@ -21,12 +22,14 @@ typedef enum step_kind {
     STEP_PUSH,
     STEP_POP,
     STEP_DRAIN,
-    STEP_GAP, /* does nothing; its operand counts lines that `lines` has no room for */
+    STEP_USE,        /* in a finalizer: `type` uses, from the listed one at `operand` on */
+    STEP_FRAME_USES, /* a row of other `use` and `repeat` lines; its operand counts their uses */
+    STEP_GAP,        /* does nothing; its operand counts lines that `lines` has no room for */
 } step_kind;
 
-extern const char *const step_words[STEP_GAP];
+extern const char *const step_words[STEP_FRAME_USES];
 
-enum { STEP_MOST_LINES = 511 };
+enum { STEP_MOST_LINES = 127 };
 
 typedef struct trace_step {
     unsigned kind : 4;
@@ -34,7 +37,9 @@ typedef struct trace_step {
     unsigned is_last : 1;    /* likewise */
     unsigned is_watched : 1; /* makes an object whose death the player must hear of, or a block that a
                                 finalizer names */
-    unsigned lines : 9;      /* since the step before */
+    unsigned is_touched : 1; /* makes something that a `use` line names */
+    unsigned is_zeroed : 1;  /* a STEP_MALLOC that is written `calloc` */
+    unsigned lines : 7;      /* since the step before */
     unsigned
         type : 16; /* the class of the object that it makes; see also step_block_bytes and step_early_run */
     uint32_t operand; /* the object's slot; until slots.c has run, its index in `ids` */
@@ -44,17 +49,25 @@ _Static_assert(sizeof(trace_step) == 8, "the timed loop streams these");
 typedef struct trace_frame {
     uint32_t end; /* the index of its drain, or the number of steps in a trace without one */
     uint32_t creates;
+    uint32_t use_lines_end;
 } trace_frame;
 
 /* What a player knows of an object or a block. */
 typedef struct object_slot {
-    void *object;      /* NULL until made; SLOT_DEAD once a watched object has died or a block is freed */
+    /* NULL until made, and SLOT_DEAD once a watched object has died or a block is freed. During its
+     * finalizer, an object's address is here with the bit SLOT_DEAD. */
+    void *object;
     uint32_t owned;    /* the references that are the trace's to give up: all but the pools' */
     uint32_t deferred; /* the last of a ring of machine_deferred, or 0; SLOT_BLOCK for a live block */
 } object_slot;
 
 #define SLOT_DEAD ((void *)1)
 #define SLOT_BLOCK UINT32_MAX
+
+/* Or being finalized. */
+static inline bool slot_is_dead(const void *object) {
+    return ((uintptr_t)object & (uintptr_t)SLOT_DEAD) != 0;
+}
 
 struct trace {
     char *path;
@@ -64,6 +77,7 @@ struct trace {
     mapped block_visits; /* of visit_rule, by size; empty if the trace states none */
     class_table classes;
     id_table ids;
+    use_table uses;
     uint32_t slot_count;
     uint32_t counts[STEP_GAP + 1];           /* of steps, by kind */
     uint32_t small_blocks, temporary_blocks; /* the latter are small, and freed in the frame that made them */
@@ -78,6 +92,10 @@ static inline uint32_t trace_step_count(const trace *self) {
 
 static inline bool step_names_object(trace_step step) {
     return step.kind <= STEP_FINALLY;
+}
+
+static inline const char *step_word(trace_step step) {
+    return step.is_zeroed ? "calloc" : step_words[step.kind];
 }
 
 static inline bool step_makes_object(trace_step step) {

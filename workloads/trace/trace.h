@@ -8,7 +8,7 @@
 
 typedef struct trace trace;
 
-enum { TRACE_FORMAT_VERSION = 2 };
+enum { TRACE_FORMAT_VERSION = 3 };
 #define TRACE_NOT_STATED UINT64_MAX
 
 typedef struct trace_facts {
@@ -17,6 +17,7 @@ typedef struct trace_facts {
     uint64_t mallocs; /* other allocations */
     uint64_t malloc_bytes;
     uint64_t visited_bytes;   /* of objects, in one pass */
+    uint64_t uses;            /* in one pass */
     uint64_t peak_live_bytes; /* with other allocations */
     uint64_t peak_live_objects;
     uint64_t peak_live_blocks;

@@ -38,6 +38,13 @@ static inline char *take_word(char **rest) {
     return word;
 }
 
+static inline bool has_word(const char *rest) {
+    while (is_blank(*rest)) {
+        ++rest;
+    }
+    return *rest != '\0';
+}
+
 static inline bool expect_no_word(char *rest, problem *why) {
     const char *const extra = take_word(&rest);
     return *extra == '\0' || problem_set(why, "unexpected '%.64s' at the end of the line", extra);
