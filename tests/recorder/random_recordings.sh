@@ -16,6 +16,11 @@ for seed in $(seq "$seeds"); do
             sort out >real
             [ -s real ] || fail "nothing died in $trace"
             replayed_deaths "$trace" "$own" bytes >replayed
+            if [ "${engine##*/}" = watched_engine ]; then
+                grep -q '^use ' "$trace" || fail "$trace has no uses"
+                exits 0 "$BUILD_DIR/workers/$own" "$trace" --sample 1 --set warmup_frames=0 --set frames=12 --set heap_age=0
+                grep -q '"status":"ok"' out || fail "$trace was not measured on $own: $(cat out)"
+            fi
             if [ "$play" = orderly ]; then
                 cmp -s real replayed || fail "$trace on $own: $(diff real replayed | head)"
                 for backend in "$@"; do

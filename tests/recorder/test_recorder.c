@@ -48,7 +48,7 @@ static void marks_frames_with_their_times(void **state) {
     end_frame();
     make(a);
     stop_and_read(path);
-    static const char beginning[] = "autopool-trace 2\n#@ recording\ndrain\n#@ frame ";
+    static const char beginning[] = "autopool-trace 3\n#@ recording\ndrain\n#@ frame ";
     assert_memory_equal(text, beginning, sizeof beginning - 1);
     char *rest = NULL;
     const unsigned long frame_ns = strtoul(text + sizeof beginning - 1, &rest, 10);

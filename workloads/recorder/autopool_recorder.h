@@ -78,6 +78,7 @@ typedef enum aprec_hook {
     APREC_AUTORELEASED, /* from here on, only the frame thread's calls count */
     APREC_AUTORELEASE_BEGIN,
     APREC_BLOCK_ALLOCATED,
+    APREC_BLOCK_ZEROED,
     APREC_BLOCK_FREED,
     APREC_DELETE_BEGIN,
     APREC_DELETE_END,
@@ -145,6 +146,9 @@ static inline void autopool_record_delete_end(void) {
  */
 static inline void autopool_record_malloc(void *memory, size_t bytes) {
     aprec_call(APREC_BLOCK_ALLOCATED, memory, bytes);
+}
+static inline void autopool_record_calloc(void *memory, size_t bytes) {
+    aprec_call(APREC_BLOCK_ZEROED, memory, bytes);
 }
 static inline void autopool_record_free(void *memory) {
     aprec_call(APREC_BLOCK_FREED, memory, 0);
@@ -252,23 +256,19 @@ static inline void *aprec_note_allocated(void *memory, size_t bytes) {
 #ifndef APREC_CONVERT_H
 #define APREC_CONVERT_H
 
-/* Follows the stack of pools, and their drains. */
-#ifndef APREC_POOLS_H
-#define APREC_POOLS_H
+/* Writes each finished frame to the file. */
+#ifndef APREC_FRAMES_H
+#define APREC_FRAMES_H
 
-/* Follows each object's references, and its entries in pools. */
-#ifndef APREC_OBJECTS_H
-#define APREC_OBJECTS_H
-
-/* Follows the allocations that are not counted objects. */
-#ifndef APREC_BLOCKS_H
-#define APREC_BLOCKS_H
+/* Gives each logged use its ID and its place among the steps, and writes it. */
+#ifndef APREC_USES_H
+#define APREC_USES_H
 
 /* Adds steps to the frame under way. */
 #ifndef APREC_STEPS_H
 #define APREC_STEPS_H
 
-/* Writes the steps of a frame as lines of a trace. */
+/* Turns classes and steps into lines of a trace. */
 #ifndef APREC_TEXT_H
 #define APREC_TEXT_H
 
@@ -363,18 +363,21 @@ static int aprec_write_all(int file, const char *text, size_t bytes) {
 
 #endif
 
-/* Within what poolbench reads. Each `finally` of a line counts as a step there. */
-enum { APREC_MAX_STEPS = 200000000 / 3, APREC_MAX_FRAMES = 2000000, APREC_MAX_POOL_DEPTH = 1000 };
-enum { APREC_MAX_OBJECT_BYTES = 64 << 20, APREC_MAX_NAMED_CLASSES = 65000, APREC_NAME_BYTES = 96 };
-/* Short of the depth at which a backend starts to put finalizers off. */
-enum { APREC_MAX_FINALLY_DEPTH = 200 };
-enum { APREC_MAX_FRAME_EVENTS = 1 << 25, APREC_FRESH_ALLOCATIONS = 64 };
-enum { APREC_MAX_VISITED_BLOCK_BYTES = 4096 };
 #ifdef AUTOPOOL_RECORDER_WATCH_MEMORY
 enum { APREC_WATCHES_MEMORY = 1 };
 #else
 enum { APREC_WATCHES_MEMORY = 0 };
 #endif
+
+/* Within what poolbench reads. Each `finally` of a line counts as a step there. */
+enum { APREC_MAX_STEPS = 200000000 / 3 };
+enum { APREC_MAX_FRAME_USES = 20000000, APREC_MAX_TOUCHES = 20000000, APREC_MAX_PATTERN_TOUCHES = 64 };
+enum { APREC_MAX_FRAMES = 2000000, APREC_MAX_POOL_DEPTH = 1000 };
+enum { APREC_MAX_OBJECT_BYTES = 64 << 20, APREC_MAX_NAMED_CLASSES = 65000, APREC_NAME_BYTES = 96 };
+/* Short of the depth at which a backend starts to put finalizers off. */
+enum { APREC_MAX_FINALLY_DEPTH = 200 };
+enum { APREC_MAX_FRAME_EVENTS = 1 << 25, APREC_FRESH_ALLOCATIONS = 64 };
+enum { APREC_MAX_VISITED_BLOCK_BYTES = 4096 };
 enum { APREC_PREFETCH_DISTANCE = 16, APREC_LINE_BYTES = 256 };
 
 typedef struct aprec_array {
@@ -414,6 +417,7 @@ typedef enum aprec_verb {
     APREC_DRAIN,
     APREC_OLD,
     APREC_MALLOC,
+    APREC_CALLOC,
     APREC_FREE,
     APREC_REMOVED
 } aprec_verb;
@@ -457,7 +461,6 @@ typedef struct aprec_object {
     uint32_t last_entry; /* its newest entry, from 1; 0 for none */
     uint32_t maker;      /* with `born_in`: see aprec_place */
     uint32_t born_in;
-    uint32_t offset; /* of `address` in its allocation */
     aprec_new_object type;
     aprec_visits visits;
     bool is_counted; /* false on the stack, as a member, or while it dies */
@@ -496,6 +499,28 @@ typedef struct aprec_allocation {
     uintptr_t bytes;
 } aprec_allocation;
 
+/* See patterns.h. */
+typedef struct aprec_touch {
+    uint16_t offset;
+    uint16_t instruction;
+    uint8_t work;
+    bool is_write;
+} aprec_touch;
+
+typedef struct aprec_open_use {
+    uintptr_t key; /* in the table of blocks or objects */
+    uint32_t wait;
+    uint32_t touch_count;
+    aprec_touch touches[APREC_MAX_PATTERN_TOUCHES];
+} aprec_open_use;
+
+typedef struct aprec_logged_use {
+    uintptr_t key;
+    uint32_t events_before;
+    uint32_t pattern;
+    uint32_t bytes; /* that the pattern needs */
+} aprec_logged_use;
+
 /* All of this belongs to the frame thread. */
 static struct aprec_state {
     aprec_array log;
@@ -510,8 +535,20 @@ static struct aprec_state {
     uint32_t first_entry_of_drain;
     uint32_t outer_steps; /* those that are no finally line */
 
-    aprec_table spans, visits;
-    uint64_t watched_frames, drawn_lines;
+    aprec_table spans;
+    aprec_array owners, pieces;
+    uint32_t free_piece; /* its number, or 0 */
+
+    aprec_open_use open_use;
+    aprec_table patterns, instructions;
+    uint64_t touch_count, declared_touches, work;
+    aprec_array logged_uses, uses, uses_before;
+    aprec_table use_places;
+    size_t converted_uses;
+    size_t uses_written; /* a `repeat` counts as one */
+
+    aprec_table visits;
+    uint64_t drawn_lines;
 
     aprec_array steps, new_objects, renames; /* of the frame under way */
     aprec_table classes, label_hashes;
@@ -530,7 +567,6 @@ static struct aprec_state {
 } aprec;
 
 APREC_SHARED bool aprec_running;
-static APREC_SHARED bool aprec_watching; /* the loads and stores of this frame */
 /* Not a thread-local flag: on some systems the first use of one calls malloc, which may call a hook. */
 static APREC_SHARED uintptr_t aprec_frame_thread;
 static char aprec_message[512];
@@ -545,7 +581,6 @@ static void aprec_fail(const char *cause) {
     if (!aprec.failed) {
         aprec.failed = true;
         APREC_STORE(aprec_running, false);
-        APREC_STORE(aprec_watching, false);
         snprintf(aprec_message, sizeof aprec_message, "the recording ended after %lu whole frames: %s",
                  (unsigned long)aprec.frames_written, cause);
     }
@@ -576,6 +611,10 @@ static inline void *aprec_append(aprec_array *array, size_t item_bytes, size_t c
     }
     array->count += count;
     return (char *)array->items + (array->count - count) * item_bytes;
+}
+
+static inline uint64_t aprec_hash(uint64_t so_far, uint64_t value) {
+    return (so_far ^ (so_far >> 29) ^ value) * 0x9E3779B97F4A7C15ULL;
 }
 
 static inline size_t aprec_first_index(const aprec_table *table, uint64_t key) {
@@ -646,6 +685,14 @@ static inline void aprec_erase(aprec_table *table, size_t slot_bytes, const void
     table->count -= 1;
 }
 
+static inline aprec_object *aprec_object_at(uintptr_t address) {
+    return (aprec_object *)aprec_find(&aprec.objects, sizeof(aprec_object), address);
+}
+
+static inline aprec_block *aprec_block_at(uintptr_t address) {
+    return (aprec_block *)aprec_find(&aprec.blocks, sizeof(aprec_block), address);
+}
+
 #endif
 
 static inline char *aprec_put_text(char *at, const char *text) {
@@ -672,6 +719,11 @@ static inline char *aprec_put_number(char *at, uint32_t number) {
     digit[-1] = pairs[2 * number + 1];
     *at = pairs[2 * number + (number < 10)];
     return end;
+}
+
+static inline char *aprec_put_field(char *at, uint32_t number) {
+    *at = ' ';
+    return aprec_put_number(at + 1, number);
 }
 
 static char *aprec_put_long_number(char *at, uint64_t number) {
@@ -725,7 +777,7 @@ APREC_NOINLINE static uint32_t aprec_declare_class(aprec_new_object birth) {
 
     uint64_t hash = 0;
     for (const char *letter = label; letter != end; ++letter) {
-        hash = (hash ^ (hash >> 29) ^ (unsigned char)*letter) * 0x9E3779B97F4A7C15ULL;
+        hash = aprec_hash(hash, (unsigned char)*letter);
     }
     aprec_class *const known = (aprec_class *)aprec_insert(&aprec.label_hashes, sizeof *known, hash | 1);
     if (known != NULL && known->label == 0) {
@@ -776,6 +828,12 @@ static inline char *aprec_begin_line(void) {
     return (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
 }
 
+/* As much room again, after `at`. */
+static inline char *aprec_extend_line(const char *at) {
+    aprec.text.count = (size_t)(at - APREC_ITEMS(char, aprec.text));
+    return aprec_begin_line();
+}
+
 static inline void aprec_end_line(char *at) {
     *at++ = '\n';
     aprec.text.count = (size_t)(at - APREC_ITEMS(char, aprec.text));
@@ -799,8 +857,8 @@ static inline void aprec_format_step(const aprec_step *step) {
     static const struct {
         char text[15];
         unsigned char length;
-    } verbs[] = {{"new ", 4}, {"retain ", 7}, {"release ", 8}, {"autorelease ", 12}, {"push", 4},
-                 {"pop", 3},  {"drain", 5},   {"old ", 4},     {"malloc ", 7},       {"free ", 5}};
+    } verbs[] = {{"new ", 4},  {"retain ", 7}, {"release ", 8}, {"autorelease ", 12}, {"push", 4}, {"pop", 3},
+                 {"drain", 5}, {"old ", 4},    {"malloc ", 7},  {"calloc ", 7},       {"free ", 5}};
     const char *const label = step->verb == APREC_NEW || step->verb == APREC_OLD
                                   ? aprec_label(*aprec_new_object_of(step->id))
                                   : NULL;
@@ -817,52 +875,10 @@ static inline void aprec_format_step(const aprec_step *step) {
     if (label != NULL) {
         *at++ = ' ';
         at = aprec_put_text(at, label);
-    } else if (step->verb == APREC_MALLOC) {
-        *at++ = ' ';
-        at = aprec_put_number(at, aprec_new_object_of(step->id)->bytes);
+    } else if (step->verb == APREC_MALLOC || step->verb == APREC_CALLOC) {
+        at = aprec_put_field(at, aprec_new_object_of(step->id)->bytes);
     }
     aprec_end_line(at);
-}
-
-/* Writes all of it or none, so that the file ends with a whole frame. */
-static void aprec_write(const char *text, size_t bytes) {
-    const int error = aprec.failed ? 0 : aprec_write_all(aprec.file, text, bytes);
-    if (error != 0) {
-        aprec.write_error = error;
-        aprec_fail(strerror(error));
-        if (APREC_TRUNCATE(aprec.file, aprec.file_bytes) != 0) {
-            return; /* a pipe or a device: the reader will skip the torn frame */
-        }
-    }
-    aprec.file_bytes += bytes;
-}
-
-static void aprec_write_frame(uint64_t frame_ns, uint64_t drain_ns) {
-    if (aprec.frames_written == APREC_MAX_FRAMES ||
-        aprec.steps.count > APREC_MAX_STEPS - aprec.steps_written) {
-        aprec_fail("the trace is as long as poolbench can read");
-    }
-    for (size_t i = 0; i < aprec.renames.count && !aprec.failed; ++i) {
-        aprec_format_rename(APREC_ITEMS(aprec_rename, aprec.renames) + i);
-    }
-    for (size_t i = 0; i < aprec.steps.count && !aprec.failed; ++i) {
-        const aprec_step *const step = APREC_ITEMS(aprec_step, aprec.steps) + i;
-        if (step->verb != APREC_REMOVED) {
-            aprec_format_step(step);
-        }
-    }
-    /* Watching makes a game several times slower, so its times would mislead. */
-    char *at = APREC_WATCHES_MEMORY ? NULL : aprec_begin_line();
-    if (at != NULL) {
-        at = aprec_put_long_number(aprec_put_text(at, "#@ frame "), frame_ns);
-        aprec_end_line(aprec_put_long_number(aprec_put_text(at, " "), drain_ns));
-    }
-    aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count);
-    aprec.text.count = 0;
-    aprec.frames_written += 1;
-    aprec.steps_written += (uint32_t)aprec.steps.count;
-    aprec.ids_written += (uint32_t)aprec.new_objects.count;
-    aprec.steps.count = aprec.new_objects.count = aprec.renames.count = 0;
 }
 
 #endif
@@ -905,9 +921,206 @@ static inline uint32_t aprec_take_id(uintptr_t bytes) {
 
 #endif
 
-static inline aprec_block *aprec_block_at(uintptr_t address) {
-    return (aprec_block *)aprec_find(&aprec.blocks, sizeof(aprec_block), address);
+typedef struct aprec_use {
+    uint32_t id;
+    uint32_t pattern;
+    uint32_t steps_before; /* in its frame */
+    aprec_place place;
+} aprec_use;
+
+typedef struct aprec_use_place {
+    uint64_t key;
+    size_t index; /* in `aprec.uses_before` */
+} aprec_use_place;
+
+/* Those that came before the log's event of this index. The pool's own are left to the backend under test. */
+static void aprec_convert_uses(size_t event) {
+    const bool is_pool_code = aprec.is_adding_to_pool || (aprec.draining && aprec.scopes.count == 1);
+    const aprec_logged_use *const logged = APREC_ITEMS(aprec_logged_use, aprec.logged_uses);
+    for (; aprec.converted_uses < aprec.logged_uses.count &&
+           logged[aprec.converted_uses].events_before <= event;
+         ++aprec.converted_uses) {
+        const aprec_logged_use use = logged[aprec.converted_uses];
+        const aprec_block *const block = aprec_block_at(use.key);
+        const aprec_object *const object = block == NULL ? aprec_object_at(use.key) : NULL;
+        const uint32_t id = block != NULL ? block->id : (object != NULL ? object->id : 0);
+        const uint32_t bytes = block != NULL ? block->bytes : (object != NULL ? object->type.bytes : 0);
+        aprec_use *const added =
+            id != 0 && use.bytes <= bytes && !is_pool_code ? APREC_APPEND(aprec_use, aprec.uses) : NULL;
+        if (added != NULL) {
+            added->id = id;
+            added->pattern = use.pattern;
+            added->steps_before = (uint32_t)aprec.steps.count;
+            added->place = aprec_current_scope().place;
+        }
+    }
 }
+
+/* A block that turned out to be an object has no line. */
+static void aprec_drop_uses_of_removed_blocks(void) {
+    aprec_use *const uses = APREC_ITEMS(aprec_use, aprec.uses);
+    size_t kept = 0;
+    for (size_t i = 0; i < aprec.uses.count; ++i) {
+        if (uses[i].id <= aprec.ids_written || aprec_new_object_of(uses[i].id)->bytes != 0) {
+            uses[kept++] = uses[i];
+        }
+    }
+    aprec.uses.count = kept;
+}
+
+static inline uint64_t aprec_use_key(const aprec_array *uses, size_t index) {
+    const aprec_use *const use = APREC_ITEMS(aprec_use, *uses) + index;
+    return (uint64_t)use->pattern << 32 | use->id;
+}
+
+typedef struct aprec_repeat {
+    size_t first_before, count;
+} aprec_repeat;
+
+/* The uses from `first` on, and short of `end`, that the frame before had in the same order. */
+static aprec_repeat aprec_find_repeat(size_t first, size_t end) {
+    const aprec_use_place *const place = (const aprec_use_place *)aprec_find(
+        &aprec.use_places, sizeof *place, aprec_use_key(&aprec.uses, first));
+    aprec_repeat found = {place != NULL ? place->index : aprec.uses_before.count, 0};
+    while (first + found.count < end && found.first_before + found.count < aprec.uses_before.count &&
+           aprec_use_key(&aprec.uses, first + found.count) ==
+               aprec_use_key(&aprec.uses_before, found.first_before + found.count)) {
+        ++found.count;
+    }
+    return found;
+}
+
+/* Writes one line for uses of the same place, from `first` on and short of `end`. Returns the next use. */
+static size_t aprec_format_use_line(char *at, size_t first, size_t end) {
+    enum { MOST_LISTED = 9, LEAST_REPEATED = 3 };
+    const aprec_use *const uses = APREC_ITEMS(aprec_use, aprec.uses);
+    const aprec_place place = uses[first].place;
+    size_t next = first;
+    for (; next < end && next - first < MOST_LISTED; ++next, ++aprec.uses_written) {
+        const aprec_repeat repeat = aprec_find_repeat(next, place.owner == 0 ? end : next);
+        if (repeat.count >= LEAST_REPEATED && next == first) {
+            at = aprec_put_field(aprec_put_text(at, "repeat"), (uint32_t)repeat.first_before + 1);
+            aprec_end_line(aprec_put_field(at, (uint32_t)repeat.count));
+            aprec.uses_written += 1;
+            return first + repeat.count;
+        }
+        if (repeat.count >= LEAST_REPEATED) {
+            break;
+        }
+        if (next == first) {
+            at = aprec_put_text(aprec_put_finally(aprec_put_finally(at, place.maker), place.owner), "use");
+        }
+        at = aprec_put_field(aprec_put_field(at, uses[next].id), uses[next].pattern);
+    }
+    aprec_end_line(at);
+    return next;
+}
+
+/* Writes the uses from `first` on that come before this step; before the drain, all that are left. Returns
+ * the next one. */
+static size_t aprec_format_uses(size_t first, size_t step) {
+    const aprec_use *const uses = APREC_ITEMS(aprec_use, aprec.uses);
+    const size_t most_steps_before = step + 1 < aprec.steps.count ? step : aprec.steps.count;
+    for (size_t end = first; first < aprec.uses.count && uses[first].steps_before <= most_steps_before;) {
+        const aprec_place place = uses[first].place;
+        while (end < aprec.uses.count && uses[end].steps_before <= most_steps_before &&
+               uses[end].place.owner == place.owner && uses[end].place.maker == place.maker) {
+            ++end;
+        }
+        char *const at = aprec_begin_line();
+        if (at == NULL) {
+            break;
+        }
+        first = aprec_format_use_line(at, first, end);
+    }
+    return first;
+}
+
+static void aprec_keep_uses_for_next_frame(void) {
+    aprec_use *const uses = APREC_ITEMS(aprec_use, aprec.uses);
+    const aprec_array spare = aprec.uses_before;
+    aprec.uses_before = aprec.uses;
+    aprec.uses_before.count = 0;
+    for (size_t i = 0; i < aprec.uses.count; ++i) {
+        if (uses[i].place.owner == 0) {
+            uses[aprec.uses_before.count++] = uses[i];
+        }
+    }
+    aprec.uses = spare;
+    aprec.uses.count = 0;
+    if (aprec.use_places.count != 0) {
+        memset(aprec.use_places.slots, 0, aprec.use_places.capacity * sizeof(aprec_use_place));
+        aprec.use_places.count = 0;
+    }
+    for (size_t i = aprec.uses_before.count; i-- > 0 && !aprec.failed;) {
+        aprec_use_place *const place = (aprec_use_place *)aprec_insert(&aprec.use_places, sizeof *place,
+                                                                       aprec_use_key(&aprec.uses_before, i));
+        if (place != NULL) {
+            place->index = i;
+        }
+    }
+}
+
+#endif
+
+/* Writes all of it or none, so that the file ends with a whole frame. */
+static void aprec_write(const char *text, size_t bytes) {
+    const int error = aprec.failed ? 0 : aprec_write_all(aprec.file, text, bytes);
+    if (error != 0) {
+        aprec.write_error = error;
+        aprec_fail(strerror(error));
+        if (APREC_TRUNCATE(aprec.file, aprec.file_bytes) != 0) {
+            return; /* a pipe or a device: the reader will skip the torn frame */
+        }
+    }
+    aprec.file_bytes += bytes;
+}
+
+static void aprec_write_frame(uint64_t frame_ns, uint64_t drain_ns) {
+    if (aprec.frames_written == APREC_MAX_FRAMES ||
+        (uint64_t)aprec.steps_written + aprec.steps.count + aprec.uses_written + aprec.uses.count >
+            APREC_MAX_STEPS ||
+        aprec.declared_touches > APREC_MAX_TOUCHES) {
+        aprec_fail("the trace is as long as poolbench can read");
+    }
+    for (size_t i = 0; i < aprec.renames.count && !aprec.failed; ++i) {
+        aprec_format_rename(APREC_ITEMS(aprec_rename, aprec.renames) + i);
+    }
+    aprec_drop_uses_of_removed_blocks();
+    for (size_t i = 0, use = 0; i < aprec.steps.count && !aprec.failed; ++i) {
+        use = APREC_WATCHES_MEMORY ? aprec_format_uses(use, i) : 0;
+        const aprec_step *const step = APREC_ITEMS(aprec_step, aprec.steps) + i;
+        if (step->verb != APREC_REMOVED) {
+            aprec_format_step(step);
+        }
+    }
+    /* Watching makes a game several times slower, so its times would mislead. */
+    char *at = APREC_WATCHES_MEMORY ? NULL : aprec_begin_line();
+    if (at != NULL) {
+        at = aprec_put_long_number(aprec_put_text(at, "#@ frame "), frame_ns);
+        aprec_end_line(aprec_put_long_number(aprec_put_text(at, " "), drain_ns));
+    }
+    aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count);
+    aprec.text.count = 0;
+    aprec_keep_uses_for_next_frame();
+    aprec.frames_written += 1;
+    aprec.steps_written += (uint32_t)aprec.steps.count;
+    aprec.ids_written += (uint32_t)aprec.new_objects.count;
+    aprec.steps.count = aprec.new_objects.count = aprec.renames.count = 0;
+}
+
+#endif
+/* Follows the stack of pools, and their drains. */
+#ifndef APREC_POOLS_H
+#define APREC_POOLS_H
+
+/* Follows each object's references, and its entries in pools. */
+#ifndef APREC_OBJECTS_H
+#define APREC_OBJECTS_H
+
+/* Follows the allocations that are not counted objects. */
+#ifndef APREC_BLOCKS_H
+#define APREC_BLOCKS_H
 
 static inline void aprec_on_block_freed(uintptr_t address) {
     const aprec_block *const block = aprec_block_at(address);
@@ -928,23 +1141,284 @@ static inline void aprec_on_block_allocated(const aprec_event *event, size_t fol
     if (block != NULL) {
         block->id = aprec_take_id(event->detail);
         block->bytes = block->id != 0 ? aprec_new_object_of(block->id)->bytes : 0;
-        block->step = aprec_add_step(APREC_MALLOC, block->id);
+        block->step =
+            aprec_add_step(event->hook == APREC_BLOCK_ZEROED ? APREC_CALLOC : APREC_MALLOC, block->id);
     }
 }
 
 #endif
-/* Finds how much of each surviving object a frame reads and writes. In one frame of eight, on average,
- * accesses.h notes every word that the frame thread touches. This adds those up by class. */
+/* Adds up, by class, how much of each surviving object a frame reads and writes. A replay does not need this,
+ * but a workload file that is made from the trace does. */
 #ifndef APREC_VISITS_H
 #define APREC_VISITS_H
 
-enum { APREC_WORD_BYTES = 8, APREC_CACHE_LINE_BYTES = 64, APREC_SPAN_BYTES = 64 * APREC_WORD_BYTES };
+/* Turns the frame thread's loads and stores into uses, while the game runs.
+ *
+ * A touch is the first access to a line that the processor's first cache would not have. All other accesses
+ * count as work. A use is a row of touches in one allocation, and its pattern is what they do there. */
+#ifndef APREC_PATTERNS_H
+#define APREC_PATTERNS_H
 
-/* One bit for each word. */
+/* Finds the allocation that an address lies in, while the game runs. The tables of objects and blocks cannot
+ * tell, since they follow the log a frame later. */
+#ifndef APREC_WATCHED_H
+#define APREC_WATCHED_H
+
+enum { APREC_WORD_BYTES = 8, APREC_SPAN_WORDS = 64, APREC_SPAN_BYTES = APREC_SPAN_WORDS * APREC_WORD_BYTES };
+
+/* An allocation, or 4 KB of a larger one. Each mask has a bit for each 64 bytes from `start`, so that nothing
+ * depends on where the memory lies. */
+typedef struct aprec_piece {
+    uintptr_t start;
+    uintptr_t key;    /* by which the table of objects or blocks knows it; 0 if its uses are not recorded */
+    uintptr_t bytes;  /* to the end of the allocation; 0 in a free piece, whose `key` is the next free one */
+    uint64_t cached;  /* the lines that the first cache still has */
+    uint64_t touched; /* with `written`: for visits.h */
+    uint64_t written;
+    uint64_t last_access; /* these three are numbers of touches */
+    uint64_t last_touch;
+    uint64_t found_by; /* the touch that read a pointer to it */
+    uint32_t born_in;
+    uint8_t last_line; /* of `last_touch` */
+    bool is_object;
+} aprec_piece;
+
 typedef struct aprec_span {
-    uint64_t key; /* its address over APREC_SPAN_BYTES, plus 1 */
-    uint64_t touched, written;
+    uint64_t key;
+    size_t owners_end; /* in `aprec.owners`, which has the number of a piece, or 0, for each word */
 } aprec_span;
+
+/* NULL if nothing near the address was ever watched. */
+static inline uint32_t *aprec_owner_of(uintptr_t address, bool adds) {
+    const uint64_t key = (uint64_t)(address / APREC_SPAN_BYTES) + 1;
+    aprec_span *const span = (aprec_span *)(adds ? aprec_insert(&aprec.spans, sizeof *span, key)
+                                                 : aprec_find(&aprec.spans, sizeof *span, key));
+    if (span != NULL && span->owners_end == 0) {
+        void *const owners = aprec_append(&aprec.owners, sizeof(uint32_t), APREC_SPAN_WORDS);
+        if (owners == NULL) {
+            return NULL;
+        }
+        memset(owners, 0, APREC_SPAN_WORDS * sizeof(uint32_t));
+        span->owners_end = aprec.owners.count;
+    }
+    return span != NULL ? APREC_ITEMS(uint32_t, aprec.owners) + span->owners_end - APREC_SPAN_WORDS +
+                              address % APREC_SPAN_BYTES / APREC_WORD_BYTES
+                        : NULL;
+}
+
+static inline aprec_piece *aprec_piece_at(uintptr_t address) {
+    const uint32_t *const owner = aprec_owner_of(address, false);
+    aprec_piece *const piece =
+        owner != NULL && *owner != 0 ? APREC_ITEMS(aprec_piece, aprec.pieces) + *owner - 1 : NULL;
+    /* An owner is never cleared, so its piece may be gone. */
+    return piece != NULL && address - piece->start < piece->bytes &&
+                   address - piece->start < APREC_MAX_VISITED_BLOCK_BYTES
+               ? piece
+               : NULL;
+}
+
+/* With the pieces that follow it. */
+static void aprec_forget_pieces(aprec_piece *piece) {
+    while (piece != NULL) {
+        const uintptr_t next = piece->start + APREC_MAX_VISITED_BLOCK_BYTES;
+        const bool has_next = piece->bytes > APREC_MAX_VISITED_BLOCK_BYTES;
+        piece->bytes = 0;
+        piece->key = aprec.free_piece;
+        aprec.free_piece = (uint32_t)(piece - APREC_ITEMS(aprec_piece, aprec.pieces)) + 1;
+        piece = has_next ? aprec_piece_at(next) : NULL;
+    }
+}
+
+static void aprec_add_piece(uintptr_t start, uintptr_t bytes, uintptr_t key) {
+    uint32_t number = aprec.free_piece;
+    if (number != 0) {
+        aprec.free_piece = (uint32_t)APREC_ITEMS(aprec_piece, aprec.pieces)[number - 1].key;
+    } else if (APREC_APPEND(aprec_piece, aprec.pieces) != NULL) {
+        number = (uint32_t)aprec.pieces.count;
+    } else {
+        return;
+    }
+    aprec_piece *const piece = APREC_ITEMS(aprec_piece, aprec.pieces) + number - 1;
+    memset(piece, 0, sizeof *piece);
+    piece->start = start;
+    piece->key = key;
+    piece->bytes = bytes;
+    piece->born_in = aprec.frames_written;
+    uint32_t *owner = NULL;
+    for (uintptr_t at = 0; at < bytes && at < APREC_MAX_VISITED_BLOCK_BYTES; at += APREC_WORD_BYTES) {
+        owner = at == 0 || (start + at) % APREC_SPAN_BYTES < APREC_WORD_BYTES
+                    ? aprec_owner_of(start + at, true)
+                    : owner + 1;
+        if (owner == NULL) {
+            return;
+        }
+        *owner = number;
+    }
+}
+
+static void aprec_watch_allocation(uintptr_t start, uintptr_t bytes) {
+    aprec_forget_pieces(aprec_piece_at(start)); /* resized in place, or freed where no hook saw it */
+    for (uintptr_t at = 0; start != 0 && at < bytes && at < APREC_MAX_OBJECT_BYTES && !aprec.failed;
+         at += APREC_MAX_VISITED_BLOCK_BYTES) {
+        aprec_add_piece(start + at, bytes - at, bytes <= APREC_MAX_VISITED_BLOCK_BYTES ? start : 0);
+    }
+}
+
+/* For each hook that the frame thread calls. */
+static void aprec_watch_event(aprec_hook hook, uintptr_t address, uintptr_t detail) {
+    if (hook == APREC_BLOCK_ALLOCATED || hook == APREC_BLOCK_ZEROED || hook == APREC_ALLOCATED) {
+        aprec_watch_allocation(address, detail);
+    }
+    aprec_piece *const piece = aprec_piece_at(address);
+    if (piece == NULL) {
+        return;
+    }
+    if (hook == APREC_ALLOCATED) {
+        piece->is_object = true;
+        piece->key = 0;
+    } else if (hook == APREC_CONSTRUCTED && piece->is_object && piece->key == 0) {
+        piece->key = address;
+    } else if (hook == APREC_BLOCK_FREED
+                   ? piece->start == address
+                   : hook == APREC_DESTROYED && piece->is_object && piece->key == address) {
+        aprec_forget_pieces(piece);
+    }
+}
+
+#endif
+
+enum { APREC_CACHE_LINE_BYTES = 64, APREC_CACHED_TOUCHES = 256, APREC_MAX_WAIT = 63, APREC_MAX_WORK = 255 };
+
+/* A pattern or an instruction. */
+typedef struct aprec_numbered {
+    uint64_t key;
+    uint32_t number; /* from 1 */
+    uint32_t bytes;  /* that a pattern needs */
+} aprec_numbered;
+
+static void aprec_declare_pattern(aprec_numbered *pattern) {
+    pattern->number = (uint32_t)aprec.patterns.count;
+    aprec.declared_touches += aprec.open_use.touch_count;
+    char *at = aprec_begin_line();
+    if (at != NULL) {
+        at = aprec_put_field(aprec_put_field(aprec_put_text(at, "pattern"), pattern->number),
+                             aprec.open_use.wait);
+    }
+    for (uint32_t i = 0; at != NULL && i < aprec.open_use.touch_count; ++i) {
+        const aprec_touch touch = aprec.open_use.touches[i];
+        at = aprec_put_field(aprec_put_text(at, touch.is_write ? " write" : " read"), touch.offset);
+        at = aprec_extend_line(aprec_put_field(aprec_put_field(at, touch.work), touch.instruction));
+        pattern->bytes = touch.offset < pattern->bytes ? pattern->bytes : touch.offset + 1U;
+    }
+    if (at != NULL) {
+        aprec_end_line(at);
+    }
+}
+
+/* Before each event, since the use must keep its place among them. */
+static void aprec_close_use(void) {
+    if (aprec.open_use.touch_count == 0) {
+        return;
+    }
+    uint64_t hash = aprec.open_use.wait;
+    for (uint32_t i = 0; i < aprec.open_use.touch_count; ++i) {
+        const aprec_touch touch = aprec.open_use.touches[i];
+        hash = aprec_hash(hash, (uint64_t)touch.offset << 48 | (uint64_t)touch.instruction << 32 |
+                                    (uint64_t)touch.work << 24 | (uint64_t)touch.is_write << 16);
+    }
+    aprec_numbered *const pattern =
+        (aprec_numbered *)aprec_insert(&aprec.patterns, sizeof *pattern, hash | 1);
+    if (pattern != NULL && pattern->number == 0) {
+        aprec_declare_pattern(pattern);
+    }
+    if (aprec.logged_uses.count == APREC_MAX_FRAME_USES) {
+        aprec_fail("a frame touches too much; is autopool_record_frame_end called?");
+    }
+    aprec_logged_use *const use = aprec.failed ? NULL : APREC_APPEND(aprec_logged_use, aprec.logged_uses);
+    if (use != NULL && pattern != NULL) {
+        use->key = aprec.open_use.key;
+        use->events_before = (uint32_t)aprec.log.count;
+        use->pattern = pattern->number;
+        use->bytes = pattern->bytes;
+    }
+    aprec.open_use.touch_count = 0;
+}
+
+static void aprec_add_touch(aprec_piece *piece, uintptr_t offset, bool is_write, uintptr_t code) {
+    if (aprec.open_use.key != piece->key || aprec.open_use.touch_count == APREC_MAX_PATTERN_TOUCHES) {
+        aprec_close_use();
+    }
+    piece->last_touch = ++aprec.touch_count;
+    piece->last_line = (uint8_t)(offset / APREC_CACHE_LINE_BYTES);
+    if (aprec.open_use.touch_count == 0) {
+        const uint64_t wait = aprec.touch_count - piece->found_by;
+        aprec.open_use.key = piece->key;
+        aprec.open_use.wait = piece->found_by != 0 && wait <= APREC_MAX_WAIT ? (uint32_t)wait : 0;
+    }
+    aprec_numbered *const instruction =
+        (aprec_numbered *)aprec_insert(&aprec.instructions, sizeof *instruction, (uint64_t)code + 1);
+    if (instruction == NULL) {
+        return;
+    }
+    instruction->number = instruction->number != 0 ? instruction->number : (uint32_t)aprec.instructions.count;
+    aprec_touch *const touch = aprec.open_use.touches + aprec.open_use.touch_count++;
+    touch->offset = (uint16_t)offset;
+    touch->instruction = (uint16_t)instruction->number;
+    touch->work = (uint8_t)(aprec.work < APREC_MAX_WORK ? aprec.work : (uint64_t)APREC_MAX_WORK);
+    touch->is_write = is_write;
+    aprec.work = 0;
+}
+
+/* What the pointer leads to cannot be touched before the pointer is there. If its line is not the latest to
+ * be touched, the line came long before, and only the way to `holder` still counts. */
+static inline void aprec_on_pointer_read(const aprec_piece *holder, uintptr_t address) {
+    uintptr_t pointer = 0;
+    memcpy(&pointer, (const void *)address, sizeof pointer);
+    aprec_piece *const target = aprec_piece_at(pointer);
+    const uint64_t touch = (address - holder->start) / APREC_CACHE_LINE_BYTES == holder->last_line
+                               ? holder->last_touch
+                               : holder->found_by;
+    if (target != NULL && target != holder && touch > target->found_by) {
+        target->found_by = touch;
+    }
+}
+
+/* Returns the piece, if its uses are recorded. */
+static inline const aprec_piece *aprec_on_line_access(uintptr_t address, bool is_write, uintptr_t code) {
+    aprec_piece *const piece = aprec_piece_at(address);
+    if (piece == NULL) {
+        return NULL;
+    }
+    const uint64_t line = (uint64_t)1 << (address - piece->start) / APREC_CACHE_LINE_BYTES;
+    piece->touched |= line;
+    piece->written |= is_write ? line : 0;
+    if (piece->key == 0) {
+        return NULL;
+    }
+    if (aprec.touch_count - piece->last_access > APREC_CACHED_TOUCHES) {
+        piece->cached = 0;
+    }
+    piece->last_access = aprec.touch_count;
+    if ((piece->cached & line) == 0) {
+        piece->cached |= line;
+        aprec_add_touch(piece, address - piece->start, is_write, code);
+    }
+    return piece;
+}
+
+/* `code` is the address of the instruction. */
+static inline void aprec_on_access(uintptr_t address, size_t bytes, bool is_write, uintptr_t code) {
+    enum { WIDEST_ACCESS = 16 };
+    for (size_t at = 0; at < bytes && !aprec.failed; at += WIDEST_ACCESS) {
+        const aprec_piece *const piece = aprec_on_line_access(address + at, is_write, code + (at != 0));
+        if (piece != NULL && !is_write && bytes == sizeof(void *)) {
+            aprec_on_pointer_read(piece, address);
+        }
+        aprec.work += 1;
+    }
+}
+
+#endif
 
 typedef struct aprec_class_visits {
     uint64_t key;
@@ -954,34 +1428,12 @@ typedef struct aprec_class_visits {
     bool has_changed;
 } aprec_class_visits;
 
-static inline uint64_t aprec_span_key(uintptr_t address) {
-    return (uint64_t)(address / APREC_SPAN_BYTES) + 1;
-}
-
-static inline uint64_t aprec_word_bit(uintptr_t address) {
-    return (uint64_t)1 << (address % APREC_SPAN_BYTES / APREC_WORD_BYTES);
-}
-
-/* Lines are counted from `start`, so that the result does not depend on where the memory lies. */
-static aprec_visits aprec_count_lines(uintptr_t start, uint32_t bytes) {
-    aprec_visits found = {1, 0, 0, 0};
-    const aprec_span *span = NULL;
-    for (uint32_t line = 0; line < bytes; line += APREC_CACHE_LINE_BYTES) {
-        uint64_t touched = 0, written = 0;
-        for (uint32_t at = line; at < bytes && at < line + APREC_CACHE_LINE_BYTES; at += APREC_WORD_BYTES) {
-            if (at == 0 || (start + at) % APREC_SPAN_BYTES < APREC_WORD_BYTES) {
-                span = (const aprec_span *)aprec_find(&aprec.spans, sizeof *span, aprec_span_key(start + at));
-            }
-            if (span != NULL) {
-                touched |= span->touched & aprec_word_bit(start + at);
-                written |= span->written & aprec_word_bit(start + at);
-            }
-        }
-        found.lines += touched != 0;
-        found.written_lines += written != 0;
+static inline uint64_t aprec_count_bits(uint64_t bits) {
+    uint64_t count = 0;
+    for (; bits != 0; bits &= bits - 1) {
+        ++count;
     }
-    found.visited = found.lines != 0;
-    return found;
+    return count;
 }
 
 #define APREC_SUBTRACT (~(uint64_t)0)
@@ -1012,34 +1464,28 @@ static void aprec_add_object_visits(const aprec_object *object, aprec_visits add
     }
 }
 
+static void aprec_add_piece_visits(const aprec_piece *piece) {
+    const aprec_visits found = {1, piece->touched != 0, aprec_count_bits(piece->touched),
+                                aprec_count_bits(piece->written)};
+    aprec_object *const object = piece->is_object ? aprec_object_at(piece->key) : NULL;
+    if (object != NULL && object->is_counted) {
+        aprec_add_visits(&object->visits, found, 1);
+        aprec_add_object_visits(object, found, 1);
+    } else if (piece->key == 0) {
+        aprec.drawn_lines += found.lines;
+    } else if (!piece->is_object) {
+        aprec_add_class_visits(0, (uint32_t)piece->bytes, found, 1);
+    }
+}
+
 /* Only of what has lived through the whole frame. */
 static void aprec_count_visits(void) {
-    for (size_t index = 0; index < aprec.objects.capacity; ++index) {
-        aprec_object *const object =
-            (aprec_object *)(void *)aprec_slot(&aprec.objects, sizeof *object, index);
-        if (object->is_counted && !object->is_old && object->id <= aprec.ids_written) {
-            const aprec_visits found =
-                aprec_count_lines((uintptr_t)object->address - object->offset, object->type.bytes);
-            aprec_add_visits(&object->visits, found, 1);
-            aprec_add_object_visits(object, found, 1);
+    for (size_t index = 0; index < aprec.pieces.count; ++index) {
+        aprec_piece *const piece = APREC_ITEMS(aprec_piece, aprec.pieces) + index;
+        if (piece->bytes != 0 && piece->born_in != aprec.frames_written) {
+            aprec_add_piece_visits(piece);
         }
-    }
-    for (size_t index = 0; index < aprec.blocks.capacity; ++index) {
-        const aprec_block *const block =
-            (const aprec_block *)(void *)aprec_slot(&aprec.blocks, sizeof *block, index);
-        if (block->address != 0 && block->id <= aprec.ids_written) {
-            const aprec_visits found = aprec_count_lines((uintptr_t)block->address, block->bytes);
-            if (block->bytes <= APREC_MAX_VISITED_BLOCK_BYTES) {
-                aprec_add_class_visits(0, block->bytes, found, 1);
-            } else {
-                aprec.drawn_lines += found.lines;
-            }
-        }
-    }
-    aprec.watched_frames += 1;
-    if (aprec.spans.count != 0) {
-        memset(aprec.spans.slots, 0, aprec.spans.capacity * sizeof(aprec_span));
-        aprec.spans.count = 0;
+        piece->touched = piece->written = 0;
     }
 }
 
@@ -1065,7 +1511,11 @@ static void aprec_format_visits(const aprec_class_visits *type) {
 
 /* Each line replaces the earlier one for its class, so a trace that is cut off has them too. */
 static void aprec_end_watched_frame(void) {
+    enum { FRAMES_BETWEEN_LINES = 8 };
     aprec_count_visits();
+    if (aprec.frames_written % FRAMES_BETWEEN_LINES != 1) {
+        return;
+    }
     for (size_t index = 0; index < aprec.visits.capacity; ++index) {
         aprec_class_visits *const type =
             (aprec_class_visits *)(void *)aprec_slot(&aprec.visits, sizeof *type, index);
@@ -1076,22 +1526,12 @@ static void aprec_end_watched_frame(void) {
     }
     char *const at = aprec_begin_line();
     if (at != NULL) {
-        aprec_end_line(aprec_put_ratio(aprec_put_text(at, "draw"), aprec.drawn_lines, aprec.watched_frames,
+        aprec_end_line(aprec_put_ratio(aprec_put_text(at, "draw"), aprec.drawn_lines, aprec.frames_written,
                                        APREC_CACHE_LINE_BYTES));
     }
 }
 
-/* Not at even steps, which could fall in time with something that the game repeats. */
-static inline bool aprec_watches_frame(uint32_t frame) {
-    const uint32_t golden_ratio = 0x9E3779B9U;
-    return APREC_WATCHES_MEMORY && frame != 0 && (uint32_t)((frame - 1) * golden_ratio) <= ~(uint32_t)0 / 8;
-}
-
 #endif
-
-static inline aprec_object *aprec_object_at(uintptr_t address) {
-    return (aprec_object *)aprec_find(&aprec.objects, sizeof(aprec_object), address);
-}
 
 static inline aprec_entry *aprec_entry_at(uint32_t number) {
     return APREC_ITEMS(aprec_entry, aprec.entries) + number - 1;
@@ -1161,8 +1601,9 @@ static inline void aprec_on_allocated(const aprec_event *event) {
         return;
     }
     const aprec_block *const block = aprec_block_at(event->address);
-    if (block != NULL && !event->from_other_thread && aprec_remove_step(block->step)) {
-        aprec_erase(&aprec.blocks, sizeof *block, block); /* other events came between the two hooks */
+    if (block != NULL && !event->from_other_thread && block->id != 0 && aprec_remove_step(block->step)) {
+        aprec_new_object_of(block->id)->bytes = 0; /* other events came between the two hooks */
+        aprec_erase(&aprec.blocks, sizeof *block, block);
     }
     if (aprec.fresh_count == APREC_FRESH_ALLOCATIONS) {
         memmove(aprec.fresh, aprec.fresh + 1, --aprec.fresh_count * sizeof aprec.fresh[0]);
@@ -1209,7 +1650,6 @@ static inline void aprec_on_constructed(uintptr_t address) {
         return;
     }
     const aprec_place place = aprec_current_scope().place;
-    object->offset = (uint32_t)(address - memory.start);
     object->maker = place.owner;
     object->born_in = aprec.outer_steps;
     object->inlined = place.maker != 0;
@@ -1459,6 +1899,7 @@ static APREC_ALWAYS_INLINE size_t aprec_on_event(const aprec_event *event, size_
         aprec_on_constructed(event->address);
         return 0;
     case APREC_BLOCK_ALLOCATED:
+    case APREC_BLOCK_ZEROED:
         aprec_on_block_allocated(event, following);
         return 0;
     case APREC_BLOCK_FREED:
@@ -1524,6 +1965,9 @@ static void aprec_convert_log(void) {
             const size_t home = aprec_first_index(&aprec.objects, log[i + APREC_PREFETCH_DISTANCE].address);
             APREC_PREFETCH((const void *)((uintptr_t)aprec.objects.slots + home * sizeof(aprec_object)));
         }
+        if (APREC_WATCHES_MEMORY) {
+            aprec_convert_uses(i);
+        }
         if (aprec.scopes.count == 0 && !aprec_top_is_in_trace()) {
             aprec_write_pushes_and_pops();
         }
@@ -1538,7 +1982,8 @@ static void aprec_convert_log(void) {
         }
         i += aprec.failed ? 0 : aprec_on_event(log + i, count - i - 1);
     }
-    aprec.log.count = 0;
+    aprec_convert_uses(count);
+    aprec.log.count = aprec.logged_uses.count = aprec.converted_uses = 0;
 }
 
 #endif
@@ -1614,7 +2059,7 @@ static inline bool aprec_is_frame_thread(void) {
 }
 
 static inline bool aprec_is_about_block(aprec_hook hook) {
-    return hook == APREC_BLOCK_ALLOCATED || hook == APREC_BLOCK_FREED;
+    return hook >= APREC_BLOCK_ALLOCATED && hook <= APREC_BLOCK_FREED;
 }
 
 /* Marks the drain that ends the frame. Only allocations may come after it, such as the free of the pool's
@@ -1646,11 +2091,10 @@ static bool aprec_record_frame(uint64_t frame_ns, uint64_t drain_ns) {
         aprec_empty_top_level();
         aprec_add_step(APREC_DRAIN, 0);
     }
-    if (APREC_LOAD(aprec_watching)) {
+    if (APREC_WATCHES_MEMORY) {
         aprec_end_watched_frame();
     }
     aprec_write_frame(frame_ns, drain_ns);
-    APREC_STORE(aprec_watching, !aprec.failed && aprec_watches_frame(aprec.frames_written));
     return true;
 }
 
@@ -1710,6 +2154,10 @@ static void aprec_move_inbox_to_log(void) {
 }
 
 static void aprec_note_on_frame_thread(aprec_hook hook, uintptr_t address, uintptr_t detail) {
+    if (APREC_WATCHES_MEMORY && APREC_LOAD(aprec_running)) {
+        aprec_close_use();
+        aprec_watch_event(hook, address, detail);
+    }
     if (hook == APREC_FRAME_END) {
         aprec_end_frame();
         return;
@@ -1753,8 +2201,9 @@ APREC_NOINLINE static void aprec_note_slow_path(aprec_hook hook, uintptr_t addre
 }
 
 void aprec_note(aprec_hook hook, uintptr_t address, uintptr_t detail) {
-    if (aprec_is_frame_thread() && hook < APREC_DRAIN_BEGIN && aprec.log.count < aprec.log.capacity &&
-        !APREC_LOAD(aprec.is_busy) && !APREC_LOAD(aprec_inbox_has_events)) {
+    if (!APREC_WATCHES_MEMORY && aprec_is_frame_thread() && hook < APREC_DRAIN_BEGIN &&
+        aprec.log.count < aprec.log.capacity && !APREC_LOAD(aprec.is_busy) &&
+        !APREC_LOAD(aprec_inbox_has_events)) {
         aprec_log(&aprec.log, hook, address, detail);
     } else {
         aprec_note_slow_path(hook, address, detail);
@@ -1778,14 +2227,16 @@ static bool aprec_set_started(bool started) {
 
 static void aprec_clean_up(void) {
     APREC_STORE(aprec_running, false);
-    APREC_STORE(aprec_watching, false);
     void *const owned[] = {
         aprec.log.items,          aprec.entries.items,        aprec.levels.items,
         aprec.scopes.items,       aprec.delayed_events.items, aprec.delayed_addresses.slots,
         aprec.steps.items,        aprec.new_objects.items,    aprec.labels.items,
         aprec.text.items,         aprec.objects.slots,        aprec.classes.slots,
         aprec.label_hashes.slots, aprec.blocks.slots,         aprec.renames.items,
-        aprec.spans.slots,        aprec.visits.slots};
+        aprec.spans.slots,        aprec.visits.slots,         aprec.owners.items,
+        aprec.pieces.items,       aprec.patterns.slots,       aprec.instructions.slots,
+        aprec.logged_uses.items,  aprec.uses.items,           aprec.uses_before.items,
+        aprec.use_places.slots};
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; ++i) {
         free(owned[i]);
     }
@@ -1798,7 +2249,7 @@ static void aprec_clean_up(void) {
 }
 
 const char *autopool_record_start(const char *path) {
-    static const char heading[] = "autopool-trace 2\n#@ recording\n";
+    static const char heading[] = "autopool-trace 3\n#@ recording\n";
     if (aprec_set_started(true)) {
         return "a recording has already been started";
     }
@@ -1884,7 +2335,7 @@ void *__wrap_malloc(size_t bytes) {
 void *__wrap_calloc(size_t count, size_t bytes) {
     const bool paused = aprec_pause_hooks();
     void *const memory = aprec_resume_hooks(paused, __real_calloc(count, bytes));
-    autopool_record_malloc(memory, count * bytes);
+    autopool_record_calloc(memory, count * bytes);
     return memory;
 }
 
@@ -2010,31 +2461,20 @@ void operator delete[](void *memory, size_t) noexcept {
 #define APREC_NOT_WATCHED __attribute__((no_sanitize("kernel-address")))
 #endif
 
-APREC_NOINLINE static void aprec_mark_words(uintptr_t address, size_t bytes, bool is_write) {
-    for (uintptr_t at = address - address % APREC_WORD_BYTES; at < address + bytes && !aprec.failed;
-         at += APREC_WORD_BYTES) {
-        aprec_span *const span = (aprec_span *)aprec_insert(&aprec.spans, sizeof *span, aprec_span_key(at));
-        if (span != NULL) {
-            span->touched |= aprec_word_bit(at);
-            span->written |= is_write ? aprec_word_bit(at) : 0;
-        }
-    }
-}
-
 APREC_NOT_WATCHED APREC_NOINLINE static void aprec_note_access(const void *address, size_t bytes,
-                                                               bool is_write) {
+                                                               bool is_write, const void *code) {
     if (APREC_LOAD(aprec_frame_thread) == APREC_THIS_THREAD() && !APREC_LOAD(aprec.is_busy)) {
         APREC_STORE(aprec.is_busy, true);
-        aprec_mark_words((uintptr_t)address, bytes, is_write);
+        aprec_on_access((uintptr_t)address, bytes, is_write, (uintptr_t)code);
         APREC_STORE(aprec.is_busy, false);
     }
 }
 
 #define APREC_ON_ACCESS(name, parameters, bytes, is_write)                                                   \
     void name parameters;                                                                                    \
-    APREC_NOT_WATCHED void name parameters {                                                                 \
-        if (APREC_UNLIKELY(APREC_LOAD(aprec_watching))) {                                                    \
-            aprec_note_access(address, bytes, is_write);                                                     \
+    APREC_NOT_WATCHED APREC_NOINLINE void name parameters {                                                  \
+        if (APREC_LOAD(aprec_running)) {                                                                     \
+            aprec_note_access(address, bytes, is_write, __builtin_return_address(0));                        \
         }                                                                                                    \
     }
 #define APREC_ON_ACCESSES_OF(bytes)                                                                          \

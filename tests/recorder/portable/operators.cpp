@@ -47,7 +47,7 @@ void tells_objects_from_other_allocations() {
     delete[] letters;
     empty_frame();
     stop_and_read("operators.trace");
-    CHECK(has_steps("malloc 1 24;new 2;release 2;new 3;release 3;free 1;drain;"));
+    CHECK(has_steps("calloc 1 24;new 2;release 2;new 3;release 3;free 1;drain;"));
 }
 
 #ifdef AUTOPOOL_RECORDER_WRAP_MALLOC
@@ -59,8 +59,8 @@ void records_malloc() {
     release(resize(allocate(3, 8), 1000000));
     empty_frame();
     stop_and_read("operators.trace");
-    CHECK(has_steps("malloc 1 24;malloc 2 1000000;free 1;free 2;drain;") ||
-          has_steps("malloc 1 24;free 1;malloc 2 1000000;free 2;drain;"));
+    CHECK(has_steps("calloc 1 24;malloc 2 1000000;free 1;free 2;drain;") ||
+          has_steps("calloc 1 24;free 1;malloc 2 1000000;free 2;drain;"));
 }
 #endif
 

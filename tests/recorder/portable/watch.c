@@ -23,7 +23,7 @@ static bool last_line_is(const char *start, const char *rest) {
     return last != NULL && strncmp(last, rest, strlen(rest)) == 0;
 }
 
-int main(void) {
+static int adds_up_visits(void) {
     char *const buffer = calloc(1, BUFFER_BYTES + SPRITES * SPRITE_BYTES + 100);
     CHECK(buffer != NULL);
     char *const sprites = buffer + BUFFER_BYTES;
@@ -55,4 +55,54 @@ int main(void) {
     CHECK(occurrences("#@ frame") == 0);
     free(buffer);
     return remove("watch.trace");
+}
+
+typedef struct node {
+    struct node *volatile next;
+    char gap[120];
+    volatile int value;
+} node;
+
+/* Goes through a linked list, which is not in order of arrival. */
+static int keeps_the_order_of_uses(void) {
+    enum { NODES = 200, WALKS = 3 };
+    node *const nodes = calloc(NODES, sizeof *nodes);
+    CHECK(nodes != NULL);
+    for (size_t i = 1; i < NODES; ++i) {
+        nodes[i].next = nodes + i - 1;
+    }
+    CHECK(autopool_record_start("uses.trace") == NULL);
+    for (size_t i = 0; i < NODES; ++i) {
+        autopool_record_malloc(nodes + i, sizeof *nodes);
+    }
+    autopool_record_frame_end();
+    for (size_t walk = 0; walk < WALKS; ++walk) {
+        for (node *at = nodes + NODES - 1; at != NULL; at = at->next) {
+            at->value = 1;
+        }
+        autopool_record_frame_end();
+    }
+    autopool_record_free(nodes + 5);
+    nodes[5].value = 2;
+    nodes[NODES - 1].value = 2;
+    make(a);
+    begin_last_release(a);
+    nodes[NODES - 2].value = 2;
+    end_last_release(a);
+    autopool_record_frame_end();
+    stop_and_read("uses.trace");
+    CHECK(strncmp(text, "autopool-trace 3\n", 17) == 0);
+    CHECK(strstr(text, "\npattern 1 0 write 128 ") != NULL);
+    CHECK(strstr(text, "\npattern 2 1 write 128 ") != NULL); /* the touch before it read its pointer */
+    CHECK(strstr(text, "\nuse 200 1 199 2 198 2 ") != NULL);
+    CHECK(occurrences("repeat ") == WALKS - 1 &&
+          occurrences(" 199\ndrain\n") + occurrences(" 200\ndrain\n") == 2);
+    CHECK(strstr(text, "\nfree 6\nuse 200 ") != NULL);
+    CHECK(strstr(text, "\nfinally 201 use 199 ") != NULL);
+    free(nodes);
+    return remove("uses.trace");
+}
+
+int main(void) {
+    return adds_up_visits() != 0 || keeps_the_order_of_uses() != 0;
 }

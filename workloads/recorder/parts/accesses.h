@@ -14,31 +14,20 @@
 #define APREC_NOT_WATCHED __attribute__((no_sanitize("kernel-address")))
 #endif
 
-APREC_NOINLINE static void aprec_mark_words(uintptr_t address, size_t bytes, bool is_write) {
-    for (uintptr_t at = address - address % APREC_WORD_BYTES; at < address + bytes && !aprec.failed;
-         at += APREC_WORD_BYTES) {
-        aprec_span *const span = (aprec_span *)aprec_insert(&aprec.spans, sizeof *span, aprec_span_key(at));
-        if (span != NULL) {
-            span->touched |= aprec_word_bit(at);
-            span->written |= is_write ? aprec_word_bit(at) : 0;
-        }
-    }
-}
-
 APREC_NOT_WATCHED APREC_NOINLINE static void aprec_note_access(const void *address, size_t bytes,
-                                                               bool is_write) {
+                                                               bool is_write, const void *code) {
     if (APREC_LOAD(aprec_frame_thread) == APREC_THIS_THREAD() && !APREC_LOAD(aprec.is_busy)) {
         APREC_STORE(aprec.is_busy, true);
-        aprec_mark_words((uintptr_t)address, bytes, is_write);
+        aprec_on_access((uintptr_t)address, bytes, is_write, (uintptr_t)code);
         APREC_STORE(aprec.is_busy, false);
     }
 }
 
 #define APREC_ON_ACCESS(name, parameters, bytes, is_write)                                                   \
     void name parameters;                                                                                    \
-    APREC_NOT_WATCHED void name parameters {                                                                 \
-        if (APREC_UNLIKELY(APREC_LOAD(aprec_watching))) {                                                    \
-            aprec_note_access(address, bytes, is_write);                                                     \
+    APREC_NOT_WATCHED APREC_NOINLINE void name parameters {                                                  \
+        if (APREC_LOAD(aprec_running)) {                                                                     \
+            aprec_note_access(address, bytes, is_write, __builtin_return_address(0));                        \
         }                                                                                                    \
     }
 #define APREC_ON_ACCESSES_OF(bytes)                                                                          \

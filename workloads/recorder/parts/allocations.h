@@ -45,7 +45,7 @@ void *__wrap_malloc(size_t bytes) {
 void *__wrap_calloc(size_t count, size_t bytes) {
     const bool paused = aprec_pause_hooks();
     void *const memory = aprec_resume_hooks(paused, __real_calloc(count, bytes));
-    autopool_record_malloc(memory, count * bytes);
+    autopool_record_calloc(memory, count * bytes);
     return memory;
 }
 

@@ -4,10 +4,6 @@
 
 #include "steps.h"
 
-static inline aprec_block *aprec_block_at(uintptr_t address) {
-    return (aprec_block *)aprec_find(&aprec.blocks, sizeof(aprec_block), address);
-}
-
 static inline void aprec_on_block_freed(uintptr_t address) {
     const aprec_block *const block = aprec_block_at(address);
     if (block != NULL) {
@@ -27,7 +23,8 @@ static inline void aprec_on_block_allocated(const aprec_event *event, size_t fol
     if (block != NULL) {
         block->id = aprec_take_id(event->detail);
         block->bytes = block->id != 0 ? aprec_new_object_of(block->id)->bytes : 0;
-        block->step = aprec_add_step(APREC_MALLOC, block->id);
+        block->step =
+            aprec_add_step(event->hook == APREC_BLOCK_ZEROED ? APREC_CALLOC : APREC_MALLOC, block->id);
     }
 }
 

@@ -29,6 +29,10 @@ static inline void *aprec_append(aprec_array *array, size_t item_bytes, size_t c
     return (char *)array->items + (array->count - count) * item_bytes;
 }
 
+static inline uint64_t aprec_hash(uint64_t so_far, uint64_t value) {
+    return (so_far ^ (so_far >> 29) ^ value) * 0x9E3779B97F4A7C15ULL;
+}
+
 static inline size_t aprec_first_index(const aprec_table *table, uint64_t key) {
     return (size_t)((key * 0x9E3779B97F4A7C15ULL) >> 33) & (table->capacity - 1);
 }
@@ -95,6 +99,14 @@ static inline void aprec_erase(aprec_table *table, size_t slot_bytes, const void
     }
     memset(aprec_slot(table, slot_bytes, gap), 0, slot_bytes);
     table->count -= 1;
+}
+
+static inline aprec_object *aprec_object_at(uintptr_t address) {
+    return (aprec_object *)aprec_find(&aprec.objects, sizeof(aprec_object), address);
+}
+
+static inline aprec_block *aprec_block_at(uintptr_t address) {
+    return (aprec_block *)aprec_find(&aprec.blocks, sizeof(aprec_block), address);
 }
 
 #endif

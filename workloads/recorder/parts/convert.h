@@ -8,6 +8,7 @@
 #ifndef APREC_CONVERT_H
 #define APREC_CONVERT_H
 
+#include "frames.h"
 #include "pools.h"
 
 /* `following` events come after this one, in the same array. Returns how many of those it has dealt with. */
@@ -50,6 +51,7 @@ static APREC_ALWAYS_INLINE size_t aprec_on_event(const aprec_event *event, size_
         aprec_on_constructed(event->address);
         return 0;
     case APREC_BLOCK_ALLOCATED:
+    case APREC_BLOCK_ZEROED:
         aprec_on_block_allocated(event, following);
         return 0;
     case APREC_BLOCK_FREED:
@@ -115,6 +117,9 @@ static void aprec_convert_log(void) {
             const size_t home = aprec_first_index(&aprec.objects, log[i + APREC_PREFETCH_DISTANCE].address);
             APREC_PREFETCH((const void *)((uintptr_t)aprec.objects.slots + home * sizeof(aprec_object)));
         }
+        if (APREC_WATCHES_MEMORY) {
+            aprec_convert_uses(i);
+        }
         if (aprec.scopes.count == 0 && !aprec_top_is_in_trace()) {
             aprec_write_pushes_and_pops();
         }
@@ -129,7 +134,8 @@ static void aprec_convert_log(void) {
         }
         i += aprec.failed ? 0 : aprec_on_event(log + i, count - i - 1);
     }
-    aprec.log.count = 0;
+    aprec_convert_uses(count);
+    aprec.log.count = aprec.logged_uses.count = aprec.converted_uses = 0;
 }
 
 #endif

@@ -29,6 +29,7 @@ typedef enum aprec_hook {
     APREC_AUTORELEASED, /* from here on, only the frame thread's calls count */
     APREC_AUTORELEASE_BEGIN,
     APREC_BLOCK_ALLOCATED,
+    APREC_BLOCK_ZEROED,
     APREC_BLOCK_FREED,
     APREC_DELETE_BEGIN,
     APREC_DELETE_END,
@@ -96,6 +97,9 @@ static inline void autopool_record_delete_end(void) {
  */
 static inline void autopool_record_malloc(void *memory, size_t bytes) {
     aprec_call(APREC_BLOCK_ALLOCATED, memory, bytes);
+}
+static inline void autopool_record_calloc(void *memory, size_t bytes) {
+    aprec_call(APREC_BLOCK_ZEROED, memory, bytes);
 }
 static inline void autopool_record_free(void *memory) {
     aprec_call(APREC_BLOCK_FREED, memory, 0);

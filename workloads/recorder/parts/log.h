@@ -10,7 +10,7 @@ static inline bool aprec_is_frame_thread(void) {
 }
 
 static inline bool aprec_is_about_block(aprec_hook hook) {
-    return hook == APREC_BLOCK_ALLOCATED || hook == APREC_BLOCK_FREED;
+    return hook >= APREC_BLOCK_ALLOCATED && hook <= APREC_BLOCK_FREED;
 }
 
 /* Marks the drain that ends the frame. Only allocations may come after it, such as the free of the pool's
@@ -42,11 +42,10 @@ static bool aprec_record_frame(uint64_t frame_ns, uint64_t drain_ns) {
         aprec_empty_top_level();
         aprec_add_step(APREC_DRAIN, 0);
     }
-    if (APREC_LOAD(aprec_watching)) {
+    if (APREC_WATCHES_MEMORY) {
         aprec_end_watched_frame();
     }
     aprec_write_frame(frame_ns, drain_ns);
-    APREC_STORE(aprec_watching, !aprec.failed && aprec_watches_frame(aprec.frames_written));
     return true;
 }
 
@@ -106,6 +105,10 @@ static void aprec_move_inbox_to_log(void) {
 }
 
 static void aprec_note_on_frame_thread(aprec_hook hook, uintptr_t address, uintptr_t detail) {
+    if (APREC_WATCHES_MEMORY && APREC_LOAD(aprec_running)) {
+        aprec_close_use();
+        aprec_watch_event(hook, address, detail);
+    }
     if (hook == APREC_FRAME_END) {
         aprec_end_frame();
         return;
@@ -149,8 +152,9 @@ APREC_NOINLINE static void aprec_note_slow_path(aprec_hook hook, uintptr_t addre
 }
 
 void aprec_note(aprec_hook hook, uintptr_t address, uintptr_t detail) {
-    if (aprec_is_frame_thread() && hook < APREC_DRAIN_BEGIN && aprec.log.count < aprec.log.capacity &&
-        !APREC_LOAD(aprec.is_busy) && !APREC_LOAD(aprec_inbox_has_events)) {
+    if (!APREC_WATCHES_MEMORY && aprec_is_frame_thread() && hook < APREC_DRAIN_BEGIN &&
+        aprec.log.count < aprec.log.capacity && !APREC_LOAD(aprec.is_busy) &&
+        !APREC_LOAD(aprec_inbox_has_events)) {
         aprec_log(&aprec.log, hook, address, detail);
     } else {
         aprec_note_slow_path(hook, address, detail);
@@ -174,14 +178,16 @@ static bool aprec_set_started(bool started) {
 
 static void aprec_clean_up(void) {
     APREC_STORE(aprec_running, false);
-    APREC_STORE(aprec_watching, false);
     void *const owned[] = {
         aprec.log.items,          aprec.entries.items,        aprec.levels.items,
         aprec.scopes.items,       aprec.delayed_events.items, aprec.delayed_addresses.slots,
         aprec.steps.items,        aprec.new_objects.items,    aprec.labels.items,
         aprec.text.items,         aprec.objects.slots,        aprec.classes.slots,
         aprec.label_hashes.slots, aprec.blocks.slots,         aprec.renames.items,
-        aprec.spans.slots,        aprec.visits.slots};
+        aprec.spans.slots,        aprec.visits.slots,         aprec.owners.items,
+        aprec.pieces.items,       aprec.patterns.slots,       aprec.instructions.slots,
+        aprec.logged_uses.items,  aprec.uses.items,           aprec.uses_before.items,
+        aprec.use_places.slots};
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; ++i) {
         free(owned[i]);
     }
@@ -194,7 +200,7 @@ static void aprec_clean_up(void) {
 }
 
 const char *autopool_record_start(const char *path) {
-    static const char heading[] = "autopool-trace 2\n#@ recording\n";
+    static const char heading[] = "autopool-trace 3\n#@ recording\n";
     if (aprec_set_started(true)) {
         return "a recording has already been started";
     }

@@ -5,10 +5,6 @@
 #include "blocks.h"
 #include "visits.h"
 
-static inline aprec_object *aprec_object_at(uintptr_t address) {
-    return (aprec_object *)aprec_find(&aprec.objects, sizeof(aprec_object), address);
-}
-
 static inline aprec_entry *aprec_entry_at(uint32_t number) {
     return APREC_ITEMS(aprec_entry, aprec.entries) + number - 1;
 }
@@ -77,8 +73,9 @@ static inline void aprec_on_allocated(const aprec_event *event) {
         return;
     }
     const aprec_block *const block = aprec_block_at(event->address);
-    if (block != NULL && !event->from_other_thread && aprec_remove_step(block->step)) {
-        aprec_erase(&aprec.blocks, sizeof *block, block); /* other events came between the two hooks */
+    if (block != NULL && !event->from_other_thread && block->id != 0 && aprec_remove_step(block->step)) {
+        aprec_new_object_of(block->id)->bytes = 0; /* other events came between the two hooks */
+        aprec_erase(&aprec.blocks, sizeof *block, block);
     }
     if (aprec.fresh_count == APREC_FRESH_ALLOCATIONS) {
         memmove(aprec.fresh, aprec.fresh + 1, --aprec.fresh_count * sizeof aprec.fresh[0]);
@@ -125,7 +122,6 @@ static inline void aprec_on_constructed(uintptr_t address) {
         return;
     }
     const aprec_place place = aprec_current_scope().place;
-    object->offset = (uint32_t)(address - memory.start);
     object->maker = place.owner;
     object->born_in = aprec.outer_steps;
     object->inlined = place.maker != 0;

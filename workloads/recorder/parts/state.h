@@ -6,18 +6,21 @@
 
 #include "system.h"
 
-/* Within what poolbench reads. Each `finally` of a line counts as a step there. */
-enum { APREC_MAX_STEPS = 200000000 / 3, APREC_MAX_FRAMES = 2000000, APREC_MAX_POOL_DEPTH = 1000 };
-enum { APREC_MAX_OBJECT_BYTES = 64 << 20, APREC_MAX_NAMED_CLASSES = 65000, APREC_NAME_BYTES = 96 };
-/* Short of the depth at which a backend starts to put finalizers off. */
-enum { APREC_MAX_FINALLY_DEPTH = 200 };
-enum { APREC_MAX_FRAME_EVENTS = 1 << 25, APREC_FRESH_ALLOCATIONS = 64 };
-enum { APREC_MAX_VISITED_BLOCK_BYTES = 4096 };
 #ifdef AUTOPOOL_RECORDER_WATCH_MEMORY
 enum { APREC_WATCHES_MEMORY = 1 };
 #else
 enum { APREC_WATCHES_MEMORY = 0 };
 #endif
+
+/* Within what poolbench reads. Each `finally` of a line counts as a step there. */
+enum { APREC_MAX_STEPS = 200000000 / 3 };
+enum { APREC_MAX_FRAME_USES = 20000000, APREC_MAX_TOUCHES = 20000000, APREC_MAX_PATTERN_TOUCHES = 64 };
+enum { APREC_MAX_FRAMES = 2000000, APREC_MAX_POOL_DEPTH = 1000 };
+enum { APREC_MAX_OBJECT_BYTES = 64 << 20, APREC_MAX_NAMED_CLASSES = 65000, APREC_NAME_BYTES = 96 };
+/* Short of the depth at which a backend starts to put finalizers off. */
+enum { APREC_MAX_FINALLY_DEPTH = 200 };
+enum { APREC_MAX_FRAME_EVENTS = 1 << 25, APREC_FRESH_ALLOCATIONS = 64 };
+enum { APREC_MAX_VISITED_BLOCK_BYTES = 4096 };
 enum { APREC_PREFETCH_DISTANCE = 16, APREC_LINE_BYTES = 256 };
 
 typedef struct aprec_array {
@@ -57,6 +60,7 @@ typedef enum aprec_verb {
     APREC_DRAIN,
     APREC_OLD,
     APREC_MALLOC,
+    APREC_CALLOC,
     APREC_FREE,
     APREC_REMOVED
 } aprec_verb;
@@ -100,7 +104,6 @@ typedef struct aprec_object {
     uint32_t last_entry; /* its newest entry, from 1; 0 for none */
     uint32_t maker;      /* with `born_in`: see aprec_place */
     uint32_t born_in;
-    uint32_t offset; /* of `address` in its allocation */
     aprec_new_object type;
     aprec_visits visits;
     bool is_counted; /* false on the stack, as a member, or while it dies */
@@ -139,6 +142,28 @@ typedef struct aprec_allocation {
     uintptr_t bytes;
 } aprec_allocation;
 
+/* See patterns.h. */
+typedef struct aprec_touch {
+    uint16_t offset;
+    uint16_t instruction;
+    uint8_t work;
+    bool is_write;
+} aprec_touch;
+
+typedef struct aprec_open_use {
+    uintptr_t key; /* in the table of blocks or objects */
+    uint32_t wait;
+    uint32_t touch_count;
+    aprec_touch touches[APREC_MAX_PATTERN_TOUCHES];
+} aprec_open_use;
+
+typedef struct aprec_logged_use {
+    uintptr_t key;
+    uint32_t events_before;
+    uint32_t pattern;
+    uint32_t bytes; /* that the pattern needs */
+} aprec_logged_use;
+
 /* All of this belongs to the frame thread. */
 static struct aprec_state {
     aprec_array log;
@@ -153,8 +178,20 @@ static struct aprec_state {
     uint32_t first_entry_of_drain;
     uint32_t outer_steps; /* those that are no finally line */
 
-    aprec_table spans, visits;
-    uint64_t watched_frames, drawn_lines;
+    aprec_table spans;
+    aprec_array owners, pieces;
+    uint32_t free_piece; /* its number, or 0 */
+
+    aprec_open_use open_use;
+    aprec_table patterns, instructions;
+    uint64_t touch_count, declared_touches, work;
+    aprec_array logged_uses, uses, uses_before;
+    aprec_table use_places;
+    size_t converted_uses;
+    size_t uses_written; /* a `repeat` counts as one */
+
+    aprec_table visits;
+    uint64_t drawn_lines;
 
     aprec_array steps, new_objects, renames; /* of the frame under way */
     aprec_table classes, label_hashes;
@@ -173,7 +210,6 @@ static struct aprec_state {
 } aprec;
 
 APREC_SHARED bool aprec_running;
-static APREC_SHARED bool aprec_watching; /* the loads and stores of this frame */
 /* Not a thread-local flag: on some systems the first use of one calls malloc, which may call a hook. */
 static APREC_SHARED uintptr_t aprec_frame_thread;
 static char aprec_message[512];
@@ -188,7 +224,6 @@ static void aprec_fail(const char *cause) {
     if (!aprec.failed) {
         aprec.failed = true;
         APREC_STORE(aprec_running, false);
-        APREC_STORE(aprec_watching, false);
         snprintf(aprec_message, sizeof aprec_message, "the recording ended after %lu whole frames: %s",
                  (unsigned long)aprec.frames_written, cause);
     }

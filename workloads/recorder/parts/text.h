@@ -1,4 +1,4 @@
-/* Writes the steps of a frame as lines of a trace. */
+/* Turns classes and steps into lines of a trace. */
 #ifndef APREC_TEXT_H
 #define APREC_TEXT_H
 
@@ -28,6 +28,11 @@ static inline char *aprec_put_number(char *at, uint32_t number) {
     digit[-1] = pairs[2 * number + 1];
     *at = pairs[2 * number + (number < 10)];
     return end;
+}
+
+static inline char *aprec_put_field(char *at, uint32_t number) {
+    *at = ' ';
+    return aprec_put_number(at + 1, number);
 }
 
 static char *aprec_put_long_number(char *at, uint64_t number) {
@@ -81,7 +86,7 @@ APREC_NOINLINE static uint32_t aprec_declare_class(aprec_new_object birth) {
 
     uint64_t hash = 0;
     for (const char *letter = label; letter != end; ++letter) {
-        hash = (hash ^ (hash >> 29) ^ (unsigned char)*letter) * 0x9E3779B97F4A7C15ULL;
+        hash = aprec_hash(hash, (unsigned char)*letter);
     }
     aprec_class *const known = (aprec_class *)aprec_insert(&aprec.label_hashes, sizeof *known, hash | 1);
     if (known != NULL && known->label == 0) {
@@ -132,6 +137,12 @@ static inline char *aprec_begin_line(void) {
     return (char *)aprec_append(&aprec.text, 1, APREC_LINE_BYTES);
 }
 
+/* As much room again, after `at`. */
+static inline char *aprec_extend_line(const char *at) {
+    aprec.text.count = (size_t)(at - APREC_ITEMS(char, aprec.text));
+    return aprec_begin_line();
+}
+
 static inline void aprec_end_line(char *at) {
     *at++ = '\n';
     aprec.text.count = (size_t)(at - APREC_ITEMS(char, aprec.text));
@@ -155,8 +166,8 @@ static inline void aprec_format_step(const aprec_step *step) {
     static const struct {
         char text[15];
         unsigned char length;
-    } verbs[] = {{"new ", 4}, {"retain ", 7}, {"release ", 8}, {"autorelease ", 12}, {"push", 4},
-                 {"pop", 3},  {"drain", 5},   {"old ", 4},     {"malloc ", 7},       {"free ", 5}};
+    } verbs[] = {{"new ", 4},  {"retain ", 7}, {"release ", 8}, {"autorelease ", 12}, {"push", 4}, {"pop", 3},
+                 {"drain", 5}, {"old ", 4},    {"malloc ", 7},  {"calloc ", 7},       {"free ", 5}};
     const char *const label = step->verb == APREC_NEW || step->verb == APREC_OLD
                                   ? aprec_label(*aprec_new_object_of(step->id))
                                   : NULL;
@@ -173,52 +184,10 @@ static inline void aprec_format_step(const aprec_step *step) {
     if (label != NULL) {
         *at++ = ' ';
         at = aprec_put_text(at, label);
-    } else if (step->verb == APREC_MALLOC) {
-        *at++ = ' ';
-        at = aprec_put_number(at, aprec_new_object_of(step->id)->bytes);
+    } else if (step->verb == APREC_MALLOC || step->verb == APREC_CALLOC) {
+        at = aprec_put_field(at, aprec_new_object_of(step->id)->bytes);
     }
     aprec_end_line(at);
-}
-
-/* Writes all of it or none, so that the file ends with a whole frame. */
-static void aprec_write(const char *text, size_t bytes) {
-    const int error = aprec.failed ? 0 : aprec_write_all(aprec.file, text, bytes);
-    if (error != 0) {
-        aprec.write_error = error;
-        aprec_fail(strerror(error));
-        if (APREC_TRUNCATE(aprec.file, aprec.file_bytes) != 0) {
-            return; /* a pipe or a device: the reader will skip the torn frame */
-        }
-    }
-    aprec.file_bytes += bytes;
-}
-
-static void aprec_write_frame(uint64_t frame_ns, uint64_t drain_ns) {
-    if (aprec.frames_written == APREC_MAX_FRAMES ||
-        aprec.steps.count > APREC_MAX_STEPS - aprec.steps_written) {
-        aprec_fail("the trace is as long as poolbench can read");
-    }
-    for (size_t i = 0; i < aprec.renames.count && !aprec.failed; ++i) {
-        aprec_format_rename(APREC_ITEMS(aprec_rename, aprec.renames) + i);
-    }
-    for (size_t i = 0; i < aprec.steps.count && !aprec.failed; ++i) {
-        const aprec_step *const step = APREC_ITEMS(aprec_step, aprec.steps) + i;
-        if (step->verb != APREC_REMOVED) {
-            aprec_format_step(step);
-        }
-    }
-    /* Watching makes a game several times slower, so its times would mislead. */
-    char *at = APREC_WATCHES_MEMORY ? NULL : aprec_begin_line();
-    if (at != NULL) {
-        at = aprec_put_long_number(aprec_put_text(at, "#@ frame "), frame_ns);
-        aprec_end_line(aprec_put_long_number(aprec_put_text(at, " "), drain_ns));
-    }
-    aprec_write(APREC_ITEMS(char, aprec.text), aprec.text.count);
-    aprec.text.count = 0;
-    aprec.frames_written += 1;
-    aprec.steps_written += (uint32_t)aprec.steps.count;
-    aprec.ids_written += (uint32_t)aprec.new_objects.count;
-    aprec.steps.count = aprec.new_objects.count = aprec.renames.count = 0;
 }
 
 #endif

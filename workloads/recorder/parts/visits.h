@@ -1,17 +1,9 @@
-/* Finds how much of each surviving object a frame reads and writes. In one frame of eight, on average,
- * accesses.h notes every word that the frame thread touches. This adds those up by class. */
+/* Adds up, by class, how much of each surviving object a frame reads and writes. A replay does not need this,
+ * but a workload file that is made from the trace does. */
 #ifndef APREC_VISITS_H
 #define APREC_VISITS_H
 
-#include "text.h"
-
-enum { APREC_WORD_BYTES = 8, APREC_CACHE_LINE_BYTES = 64, APREC_SPAN_BYTES = 64 * APREC_WORD_BYTES };
-
-/* One bit for each word. */
-typedef struct aprec_span {
-    uint64_t key; /* its address over APREC_SPAN_BYTES, plus 1 */
-    uint64_t touched, written;
-} aprec_span;
+#include "patterns.h"
 
 typedef struct aprec_class_visits {
     uint64_t key;
@@ -21,34 +13,12 @@ typedef struct aprec_class_visits {
     bool has_changed;
 } aprec_class_visits;
 
-static inline uint64_t aprec_span_key(uintptr_t address) {
-    return (uint64_t)(address / APREC_SPAN_BYTES) + 1;
-}
-
-static inline uint64_t aprec_word_bit(uintptr_t address) {
-    return (uint64_t)1 << (address % APREC_SPAN_BYTES / APREC_WORD_BYTES);
-}
-
-/* Lines are counted from `start`, so that the result does not depend on where the memory lies. */
-static aprec_visits aprec_count_lines(uintptr_t start, uint32_t bytes) {
-    aprec_visits found = {1, 0, 0, 0};
-    const aprec_span *span = NULL;
-    for (uint32_t line = 0; line < bytes; line += APREC_CACHE_LINE_BYTES) {
-        uint64_t touched = 0, written = 0;
-        for (uint32_t at = line; at < bytes && at < line + APREC_CACHE_LINE_BYTES; at += APREC_WORD_BYTES) {
-            if (at == 0 || (start + at) % APREC_SPAN_BYTES < APREC_WORD_BYTES) {
-                span = (const aprec_span *)aprec_find(&aprec.spans, sizeof *span, aprec_span_key(start + at));
-            }
-            if (span != NULL) {
-                touched |= span->touched & aprec_word_bit(start + at);
-                written |= span->written & aprec_word_bit(start + at);
-            }
-        }
-        found.lines += touched != 0;
-        found.written_lines += written != 0;
+static inline uint64_t aprec_count_bits(uint64_t bits) {
+    uint64_t count = 0;
+    for (; bits != 0; bits &= bits - 1) {
+        ++count;
     }
-    found.visited = found.lines != 0;
-    return found;
+    return count;
 }
 
 #define APREC_SUBTRACT (~(uint64_t)0)
@@ -79,34 +49,28 @@ static void aprec_add_object_visits(const aprec_object *object, aprec_visits add
     }
 }
 
+static void aprec_add_piece_visits(const aprec_piece *piece) {
+    const aprec_visits found = {1, piece->touched != 0, aprec_count_bits(piece->touched),
+                                aprec_count_bits(piece->written)};
+    aprec_object *const object = piece->is_object ? aprec_object_at(piece->key) : NULL;
+    if (object != NULL && object->is_counted) {
+        aprec_add_visits(&object->visits, found, 1);
+        aprec_add_object_visits(object, found, 1);
+    } else if (piece->key == 0) {
+        aprec.drawn_lines += found.lines;
+    } else if (!piece->is_object) {
+        aprec_add_class_visits(0, (uint32_t)piece->bytes, found, 1);
+    }
+}
+
 /* Only of what has lived through the whole frame. */
 static void aprec_count_visits(void) {
-    for (size_t index = 0; index < aprec.objects.capacity; ++index) {
-        aprec_object *const object =
-            (aprec_object *)(void *)aprec_slot(&aprec.objects, sizeof *object, index);
-        if (object->is_counted && !object->is_old && object->id <= aprec.ids_written) {
-            const aprec_visits found =
-                aprec_count_lines((uintptr_t)object->address - object->offset, object->type.bytes);
-            aprec_add_visits(&object->visits, found, 1);
-            aprec_add_object_visits(object, found, 1);
+    for (size_t index = 0; index < aprec.pieces.count; ++index) {
+        aprec_piece *const piece = APREC_ITEMS(aprec_piece, aprec.pieces) + index;
+        if (piece->bytes != 0 && piece->born_in != aprec.frames_written) {
+            aprec_add_piece_visits(piece);
         }
-    }
-    for (size_t index = 0; index < aprec.blocks.capacity; ++index) {
-        const aprec_block *const block =
-            (const aprec_block *)(void *)aprec_slot(&aprec.blocks, sizeof *block, index);
-        if (block->address != 0 && block->id <= aprec.ids_written) {
-            const aprec_visits found = aprec_count_lines((uintptr_t)block->address, block->bytes);
-            if (block->bytes <= APREC_MAX_VISITED_BLOCK_BYTES) {
-                aprec_add_class_visits(0, block->bytes, found, 1);
-            } else {
-                aprec.drawn_lines += found.lines;
-            }
-        }
-    }
-    aprec.watched_frames += 1;
-    if (aprec.spans.count != 0) {
-        memset(aprec.spans.slots, 0, aprec.spans.capacity * sizeof(aprec_span));
-        aprec.spans.count = 0;
+        piece->touched = piece->written = 0;
     }
 }
 
@@ -132,7 +96,11 @@ static void aprec_format_visits(const aprec_class_visits *type) {
 
 /* Each line replaces the earlier one for its class, so a trace that is cut off has them too. */
 static void aprec_end_watched_frame(void) {
+    enum { FRAMES_BETWEEN_LINES = 8 };
     aprec_count_visits();
+    if (aprec.frames_written % FRAMES_BETWEEN_LINES != 1) {
+        return;
+    }
     for (size_t index = 0; index < aprec.visits.capacity; ++index) {
         aprec_class_visits *const type =
             (aprec_class_visits *)(void *)aprec_slot(&aprec.visits, sizeof *type, index);
@@ -143,15 +111,9 @@ static void aprec_end_watched_frame(void) {
     }
     char *const at = aprec_begin_line();
     if (at != NULL) {
-        aprec_end_line(aprec_put_ratio(aprec_put_text(at, "draw"), aprec.drawn_lines, aprec.watched_frames,
+        aprec_end_line(aprec_put_ratio(aprec_put_text(at, "draw"), aprec.drawn_lines, aprec.frames_written,
                                        APREC_CACHE_LINE_BYTES));
     }
-}
-
-/* Not at even steps, which could fall in time with something that the game repeats. */
-static inline bool aprec_watches_frame(uint32_t frame) {
-    const uint32_t golden_ratio = 0x9E3779B9U;
-    return APREC_WATCHES_MEMORY && frame != 0 && (uint32_t)((frame - 1) * golden_ratio) <= ~(uint32_t)0 / 8;
 }
 
 #endif
