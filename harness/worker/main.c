@@ -1,4 +1,5 @@
 /* A worker: one process, one backend, and whichever allocator was preloaded. */
+#include "harness/worker/code_pages.h"
 #include "harness/worker/floor/floor.h"
 #include "harness/worker/process.h"
 #include "harness/worker/sample.h"
@@ -150,6 +151,7 @@ static exit_status measure(const request *asked, const workload *loaded) {
     if (loaded->language == LANGUAGE_CPP) {
         played_as_cpp();
     }
+    code_pages_renew();
     if (loaded->trace != NULL && !process_in_copy(check_trace, loaded->trace, &(mapped){0}, &why)) {
         (asked->tail != 0 ? skip : refuse)(&why);
     }
