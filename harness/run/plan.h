@@ -55,6 +55,7 @@ typedef struct run_case {
     double recorded_frame_ns, recorded_drain_ns; /* the game's own means, if its trace has them */
     bool has_finalizers;
     bool is_trace;
+    bool plays_uses; /* the reads and writes that a recording has, and not a guess at them */
 
     /* These follow from the above. */
     const char *label;        /* the workload and its point */

@@ -107,6 +107,7 @@ static const field case_fields[] = {
     FIELD(run_case, fingerprint, TYPE_TEXT, REQUIRED),
     FIELD(run_case, has_finalizers, TYPE_FLAG, REQUIRED),
     FIELD(run_case, is_trace, TYPE_FLAG, ONLY_IF_SET),
+    FIELD(run_case, plays_uses, TYPE_FLAG, ONLY_IF_SET),
     FIELD(run_case, frames, TYPE_COUNT, 0),
     FIELD(run_case, warmup_frames, TYPE_COUNT, 0),
     FIELD(run_case, recorded_frame_ns, TYPE_REAL, ONLY_IF_SET),

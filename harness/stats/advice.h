@@ -97,6 +97,7 @@ typedef struct advice {
     bool counts_plain_objects; /* no workload has finalizers, so those without have weight after all */
     bool counts_points;        /* two or more points of one workload are counted */
     bool counts_trace;
+    bool counts_trace_without_uses;
 
     /* The rest is set unless the verdict is VERDICT_NONE. The first three are the reasons for VERDICT_CHANGE.
      */

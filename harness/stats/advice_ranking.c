@@ -33,6 +33,8 @@ static void weigh_cases(advice *given, const preferences *wanted) {
             given->cases[index].role = CASE_COUNTED;
             given->counts_points = given->counts_points || sharers[item->first_of_workload] > 1;
             given->counts_trace = given->counts_trace || item->is_trace;
+            given->counts_trace_without_uses =
+                given->counts_trace_without_uses || (item->is_trace && !item->plays_uses);
         } else {
             given->cases[index].role = role_of_uncounted(given, index, stated, weight);
         }

@@ -35,6 +35,7 @@ static void describe_case(run_case *made, const workload *loaded, text_list *tex
     made->fingerprint = texts_add(texts, "%016" PRIx64, loaded->fingerprint);
     made->has_finalizers = loaded->has_finalizers;
     made->is_trace = loaded->trace != NULL;
+    made->plays_uses = trace_plays_uses(facts, loaded->defaults.reads, loaded->defaults.writes);
     made->frames = loaded->frames;
     made->warmup_frames = loaded->warmup_frames;
     made->recorded_frame_ns = facts.recorded_frame_ns;

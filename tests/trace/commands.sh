@@ -14,7 +14,7 @@ for trace in "$SOURCE_DIR"/tests/conformance/*.trace; do
     done
 done
 
-sed -n '/^autopool-trace 2$/,/^release 1/p' "$SOURCE_DIR/docs/traces.md" >manual.trace
+sed -n '/^autopool-trace 3$/,/^release 1/p' "$SOURCE_DIR/docs/traces.md" >manual.trace
 printf 'autopool-trace 1\nclass s 8\ncreate 1 s\nrelease 1\n' >misuse.trace
 for backend in "$@"; do
     exits 0 poolbench replay manual.trace --backend "$backend" --events

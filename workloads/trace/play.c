@@ -26,8 +26,8 @@ typedef void (*finalizer)(autopool *pool, void *object);
 static struct {
     machine base;
     autopool *pool;
-    mapped classes;  /* of played_class */
-    bool plays_uses; /* in place of visits to the survivors */
+    mapped classes; /* of played_class */
+    bool plays_uses;
     touch_player touches;
     survivors scene;
     size_t block_fill;
@@ -267,7 +267,7 @@ const scenario *trace_scenario(const trace *loaded, trace_options options) {
     mapped_settle(&player.classes);
     const trace_visit_bytes visit =
         options.visit != NULL ? *options.visit : (trace_visit_bytes){VISIT_AUTO, VISIT_AUTO};
-    player.plays_uses = loaded->facts.uses != 0 && visit.reads == VISIT_AUTO && visit.writes == VISIT_AUTO;
+    player.plays_uses = trace_plays_uses(loaded->facts, visit.reads, visit.writes);
     if (player.plays_uses) {
         touches_open(&player.touches, loaded, OBJECT_HEADER_BYTES, sizeof(object_tag));
     } else {

@@ -136,7 +136,7 @@ TOUCH_INLINE unsigned char *memory_of(const trace_use *use, const object_slot *s
 #define INSTRUCTION(n)                                                                                       \
     instruction_##n : zeros[++played & LIMIT_PATTERN_WAIT] = do_touch(touch, memory) & zero;                 \
     if (!touch++->is_last) {                                                                                 \
-        __asm__ volatile("" : : "i"(-n));                                                                    \
+        __asm__ volatile("" : : "i"(-(n)));                                                                  \
         goto *instructions[touch->instruction];                                                              \
     }                                                                                                        \
     if (use == end) {                                                                                        \

@@ -2,6 +2,7 @@
 #ifndef WORKLOADS_TRACE_TRACE_H
 #define WORKLOADS_TRACE_TRACE_H
 
+#include "workloads/object.h"
 #include "workloads/support/problem.h"
 
 #include <stdint.h>
@@ -34,6 +35,11 @@ typedef struct trace_facts {
     uint32_t warmup_frames;
     uint32_t frames;
 } trace_facts;
+
+/* In place of visits to the survivors. `reads` and `writes` are the user's keys. */
+static inline bool trace_plays_uses(trace_facts facts, uint64_t reads, uint64_t writes) {
+    return facts.uses != 0 && reads == VISIT_AUTO && writes == VISIT_AUTO;
+}
 
 /* Reads plain text or gzip. NULL if the file is malformed, past a limit, or a misuse in every drain order. */
 trace *trace_load(const char *path, problem *why);

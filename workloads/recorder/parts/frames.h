@@ -29,7 +29,7 @@ static void aprec_write_frame(uint64_t frame_ns, uint64_t drain_ns) {
     }
     aprec_drop_uses_of_removed_blocks();
     for (size_t i = 0, use = 0; i < aprec.steps.count && !aprec.failed; ++i) {
-        use = APREC_WATCHES_MEMORY ? aprec_format_uses(use, i) : 0;
+        use = use < aprec.uses.count ? aprec_format_uses(use, i) : use;
         const aprec_step *const step = APREC_ITEMS(aprec_step, aprec.steps) + i;
         if (step->verb != APREC_REMOVED) {
             aprec_format_step(step);
