@@ -233,10 +233,16 @@ static void describe_limits(document *doc, const advice *given) {
     const run_data *const run = given->run;
     label text =
         label_format("All this holds for %s, so measure again on what you ship on.", show_machine(run).text);
-    if (given->counts_trace) {
+    if (given->counts_trace_without_uses) {
         label_append(&text,
-                     " A trace only predicts what your game will save. In a real engine, the predicted "
-                     "saving was typically twice the real one, and only one in five was within 30%%.");
+                     " A trace only predicts what your game will save. Without the order of its reads and "
+                     "writes, the predicted saving in a real engine was typically twice the real one. "
+                     "Record with AUTOPOOL_RECORDER_WATCH_MEMORY for a closer prediction.");
+    } else if (given->counts_trace) {
+        label_append(&text,
+                     " A trace only predicts what your game will save. In a real engine, a saving was "
+                     "typically wrong by 1 to 2%% of the frame, and one in ten by more than 4%%. Over half "
+                     "of the larger savings were within 30%%.");
     }
     if (!run->plan.of_programs) {
         label_append(&text, " For your game's true figures, measure it with sweep --program.");

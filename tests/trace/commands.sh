@@ -24,13 +24,15 @@ for backend in "$@"; do
     [ ! -s out ] || fail "$backend printed events for a misuse"
 done
 
-# A recording in format 1, which must open whole in every release.
-stored=$SOURCE_DIR/tests/trace/format-1.trace.gz
-exits 0 poolbench inspect "$stored"
-has out 'frames             12' 'creates            3032,'
-for backend in "$@"; do
-    exits 0 poolbench replay "$stored" --backend "$backend"
-    has out 'frames 12, objects 3032'
+# Recordings of the example game in each format, which must open whole in every release.
+for stored in 1:3032 2:3067 3:3067; do
+    trace=$SOURCE_DIR/tests/trace/format-${stored%:*}.trace.gz
+    exits 0 poolbench inspect "$trace"
+    has out 'frames             12' "creates            ${stored#*:},"
+    for backend in "$@"; do
+        exits 0 poolbench replay "$trace" --backend "$backend"
+        has out "frames 12, objects ${stored#*:}"
+    done
 done
 
 # 40 frames of 30 strings and 10 sprites. Each sprite has two actions, and lives for 5 frames. No end mark.
@@ -86,3 +88,12 @@ has order/summary.csv ',vector,glibc,frame_ns,'
 lacks order/summary.csv ',ccarray,glibc,frame_ns,'
 exits 2 poolbench sweep --workload misuse.trace --out misuse
 has err 'misuse.trace:4:'
+
+# The error to expect is smaller with uses, unless they are not played.
+watched=$SOURCE_DIR/tests/trace/format-3.trace.gz
+exits 0 poolbench sweep --workload "$watched" --backend vector,slab --allocator glibc --rounds 2 --vary frames=12 --out uses
+has uses/run.json '"plays_uses": true'
+has uses/report.html 'typically wrong by'
+exits 0 poolbench sweep --workload "$watched" --backend vector,slab --allocator glibc --rounds 2 --vary frames=12 \
+    --vary reads=64 --out visits
+has visits/report.html 'typically twice the real one'

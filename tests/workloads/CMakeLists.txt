@@ -17,6 +17,7 @@ endforeach()
 unit_test(workload_schedule test_schedule.c poolbench_workloads)
 unit_test(worker_figures test_figures.c poolbench_support)
 target_sources(test_worker_figures PRIVATE ${PROJECT_SOURCE_DIR}/harness/worker/memory.c)
+unit_test(worker_code_pages "test_code_pages.c;../../harness/worker/code_pages.c" poolbench_support)
 # A checked build never has link-time optimisation.
 poolbench_add_worker(not_inlined autopool::vector_checked ${CMAKE_CURRENT_BINARY_DIR})
 script_test(worker worker.sh ${POOLBENCH_SANITIZE})
