@@ -5,7 +5,13 @@
 
 #include <string.h>
 
-enum { INSTRUCTIONS = 512, PREFETCHED_USE = 32 };
+/* A sanitized build measures nothing, and clang would need many minutes for all the copies. */
+#ifdef TOUCHES_ARE_SANITIZED
+enum { INSTRUCTIONS = 8 };
+#else
+enum { INSTRUCTIONS = 512 };
+#endif
+enum { PREFETCHED_USE = 32 };
 _Static_assert(((LIMIT_PATTERN_WAIT + 1) & LIMIT_PATTERN_WAIT) == 0, "it is used as a mask");
 
 typedef struct played_touch {
@@ -120,10 +126,14 @@ TOUCH_INLINE unsigned char *memory_of(const trace_use *use, const object_slot *s
     FOR_8(each, n##1)                                                                                        \
     FOR_8(each, n##2)                                                                                        \
     FOR_8(each, n##3) FOR_8(each, n##4) FOR_8(each, n##5) FOR_8(each, n##6) FOR_8(each, n##7)
+#ifdef TOUCHES_ARE_SANITIZED
+#define FOR_INSTRUCTIONS(each) FOR_8(each, 0)
+#else
 #define FOR_INSTRUCTIONS(each)                                                                               \
     FOR_64(each, 00)                                                                                         \
     FOR_64(each, 01)                                                                                         \
     FOR_64(each, 02) FOR_64(each, 03) FOR_64(each, 04) FOR_64(each, 05) FOR_64(each, 06) FOR_64(each, 07)
+#endif
 
 /* Each instruction has a jump of its own to the next, which the processor predicts as well as the game's own
  * branches. The number in the asm keeps the compiler from merging the copies. */
