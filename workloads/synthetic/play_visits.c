@@ -107,8 +107,8 @@ void visits_prepare(game_class *classes, size_t count) {
         type->first_place = place;
         place = (place + (type->pattern.words + VISIT_GROUP_WORDS - 1U) / VISIT_GROUP_WORDS) % PLACES;
         uint32_t part = type->side_allocations;
-        for (const listed_class *kind = type->child_kinds; kind != type->child_kinds + type->child_kind_count;
-             ++kind) {
+        for (uint32_t i = 0; i < type->child_kind_count; ++i) {
+            const listed_class *const kind = &type->child_kinds[i];
             const game_class *const child = &classes[kind->index];
             if (child->pattern.words != 0 || child->children != 0) {
                 type->visited_runs[type->visited_run_count++] =
