@@ -47,7 +47,7 @@ void tells_objects_from_other_allocations() {
     delete[] letters;
     empty_frame();
     stop_and_read("operators.trace");
-    CHECK(has_steps("calloc 1 24;new 2;release 2;new 3;release 3;free 1;drain;"));
+    CHECK(has_steps("malloc 1 24;new 2;release 2;new 3;release 3;free 1;drain;"));
 }
 
 #ifdef AUTOPOOL_RECORDER_WRAP_MALLOC
