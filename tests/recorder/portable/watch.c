@@ -63,6 +63,13 @@ typedef struct node {
     volatile int value;
 } node;
 
+/* Not inlined, so that each walk has the same instructions. */
+__attribute__((noinline)) static void write_all(node *at) {
+    for (; at != NULL; at = at->next) {
+        at->value = 1;
+    }
+}
+
 /* Goes through a linked list, which is not in order of arrival. */
 static int keeps_the_order_of_uses(void) {
     enum { NODES = 200, WALKS = 3 };
@@ -77,9 +84,7 @@ static int keeps_the_order_of_uses(void) {
     }
     autopool_record_frame_end();
     for (size_t walk = 0; walk < WALKS; ++walk) {
-        for (node *at = nodes + NODES - 1; at != NULL; at = at->next) {
-            at->value = 1;
-        }
+        write_all(nodes + NODES - 1);
         autopool_record_frame_end();
     }
     autopool_record_free(nodes + 5);
