@@ -219,7 +219,7 @@ static uint64_t mix_listed(uint64_t hash, size_t index, uint32_t times) {
 uint64_t keys_fingerprint(const workload *loaded) {
     /* Raised when the same keys come to mean other work, so that runs from before and after are not compared.
      */
-    enum { PLAYER_VERSION = 3 };
+    enum { PLAYER_VERSION = 4 };
     workload plain = {0};
     keys_set_defaults(&plain);
     uint64_t hash = mix_keys(PLAYER_VERSION, SCOPE_WORKLOAD, loaded, &plain);

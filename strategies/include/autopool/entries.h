@@ -26,10 +26,14 @@ AUTOPOOL_SLOW_PATH static bool autopool_entries_reserve(autopool *pool, autopool
     return true;
 }
 
+static inline size_t autopool_entries_grown_capacity(const autopool_entries *entries) {
+    return entries->count != 0 ? 2 * entries->count : 1;
+}
+
 static inline bool autopool_entries_append(autopool *pool, autopool_entries *entries, void *item) {
     const size_t count = entries->count;
     if (AUTOPOOL_UNLIKELY(count == entries->capacity) &&
-        !autopool_entries_reserve(pool, entries, count != 0 ? 2 * count : 1)) {
+        !autopool_entries_reserve(pool, entries, autopool_entries_grown_capacity(entries))) {
         return false;
     }
     entries->items[count] = item;
