@@ -26,14 +26,15 @@ static inline void *take(autopool *pool, size_t size) {
     return (void *)memory;
 }
 
-static inline void keep(autopool *pool, void *memory, size_t size) {
-    *(void **)memory = *list_for(pool, size);
-    *list_for(pool, size) = memory;
+static inline void keep(void **list, void *memory) {
+    *(void **)memory = *list;
+    *list = memory;
 }
 
 static inline void free_placed(autopool *pool, void *object) {
     pool->malloc_tally -= autopool_tally_of(1, 0);
-    keep(pool, autopool_header_of(object), autopool_placed_bytes(object));
+    keep(&((freelist *)pool)->first[autopool_placed_bytes(object) / AUTOPOOL_UNIT_BYTES],
+         autopool_header_of(object));
 }
 
 /* A Ref may be from the global operator new, which only the heap can tell. */
@@ -41,7 +42,7 @@ static inline bool try_free_ref(autopool *pool, void *memory, size_t size) {
     if (AUTOPOOL_UNLIKELY(pool == NULL || !autopool_heap_contains(memory))) {
         return autopool_heap_try_free(memory, size);
     }
-    keep(pool, memory, size);
+    keep(list_for(pool, size), memory);
     return true;
 }
 

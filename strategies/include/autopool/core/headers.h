@@ -68,20 +68,22 @@ AUTOPOOL_SLOW_PATH static void *autopool_malloc_large(const autopool_class *type
     return autopool_header_set((char *)(large + 1), type, AUTOPOOL_UNITS_LARGE);
 }
 
+static inline bool autopool_fits_in_units(size_t size) {
+    return AUTOPOOL_LIKELY(size <
+                           (size_t)AUTOPOOL_UNITS_PLACED * AUTOPOOL_ALIGNMENT - autopool_prefix_bytes());
+}
+
+static inline size_t autopool_units_for(size_t size) {
+    return (autopool_prefix_bytes() + size) / AUTOPOOL_ALIGNMENT;
+}
+
 /* An object that belongs to no pool yet. */
 static inline void *autopool_malloc_object(const autopool_class *type, size_t size) {
-    if (AUTOPOOL_UNLIKELY(size >=
-                          (size_t)AUTOPOOL_UNITS_PLACED * AUTOPOOL_ALIGNMENT - autopool_prefix_bytes())) {
+    if (!autopool_fits_in_units(size)) {
         return autopool_malloc_large(type, size);
     }
-    const size_t bytes = autopool_prefix_bytes() + size;
-    char *const start = autopool_system_malloc(bytes);
-    if (AUTOPOOL_UNLIKELY(start == NULL)) {
-        return NULL;
-    }
-    const uint16_t units = (uint16_t)(bytes / AUTOPOOL_ALIGNMENT);
-    AUTOPOOL_ASSUME(units != AUTOPOOL_UNITS_LARGE);
-    return autopool_header_set(start, type, units);
+    char *const start = autopool_system_malloc(autopool_prefix_bytes() + size);
+    return AUTOPOOL_LIKELY(start != NULL) ? autopool_header_set(start, type, autopool_units_for(size)) : NULL;
 }
 
 static inline void autopool_malloc_free_detached(void *object) {
@@ -99,7 +101,12 @@ static inline void autopool_malloc_adopt(autopool *pool, void *object) {
 /* An object from malloc. */
 static inline void *autopool_heap_new(autopool *pool, const autopool_class *type, size_t size) {
     void *const object = autopool_malloc_object(type, size);
-    if (AUTOPOOL_LIKELY(object != NULL)) {
+    if (AUTOPOOL_UNLIKELY(object == NULL)) {
+        return NULL;
+    }
+    if (autopool_fits_in_units(size)) { /* so the header need not be read back */
+        pool->malloc_tally += autopool_tally_of(1, autopool_units_for(size));
+    } else {
         autopool_malloc_adopt(pool, object);
     }
     return object;
