@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALLEST = 16, SIZE_OCTAVES = 7, FREED_ONE_IN = 4, ASSET_BYTES = 48 << 10 };
+enum { SMALLEST = 16, SIZE_OCTAVES = 7, FREED_ONE_IN = 4, ASSET_BYTES = 48 << 10, ASSET_TRIES = 8 };
 
 /* What stays is on this list, so that the compiler keeps it and a leak checker sees it. */
 static void *volatile kept;
@@ -46,6 +46,19 @@ void surroundings_age_heap(uint64_t bytes, uint64_t seed) {
     }
 }
 
+/* A pool's outgrown arrays leave gaps that would hold it, so the highest of several is kept. */
 void surroundings_load_asset(void) {
-    keep(or_exit(malloc(ASSET_BYTES)));
+    void *tries[ASSET_TRIES];
+    size_t highest = 0;
+    for (size_t i = 0; i < ASSET_TRIES; ++i) {
+        tries[i] = or_exit(malloc(ASSET_BYTES));
+        highest = (uintptr_t)tries[i] > (uintptr_t)tries[highest] ? i : highest;
+    }
+    for (size_t i = 0; i < ASSET_TRIES; ++i) {
+        if (i == highest) {
+            keep(tries[i]);
+        } else {
+            free(tries[i]);
+        }
+    }
 }
