@@ -156,6 +156,37 @@ static void each_class_is_visited_whole_wherever_its_code_starts(void **state) {
     }
 }
 
+/* Each object's tag is another power of 4, so the sum of the tags tells how often each was visited. */
+static void each_child_is_visited_once(void **state) {
+    (void)state;
+    enum { ROOT, MIDDLE, LEAF, UNREAD, CLASSES, OBJECTS = 10 };
+    static const listed_class of_root[] = {{MIDDLE, 2}, {UNREAD, 1}, {LEAF, 0}}, of_middle[] = {{LEAF, 2}};
+    static game_class classes[CLASSES] = {
+        [ROOT] = {.children = 3, .child_kind_count = 3, .child_kinds = of_root},
+        [MIDDLE] = {.children = 2, .child_kind_count = 1, .child_kinds = of_middle}};
+    for (size_t i = 0; i < CLASSES; ++i) {
+        classes[i].index = (uint16_t)i;
+        classes[i].pattern.words = i != UNREAD;
+    }
+    game_object *objects[OBJECTS];
+    for (size_t i = 0; i < OBJECTS; ++i) {
+        objects[i] = or_exit(calloc(1, sizeof(game_object) + 3 * sizeof(void *)));
+        objects[i]->tag = UINT64_C(1) << 2 * i;
+    }
+    static const size_t parents[] = {0, 0, 0, 1, 1, 2, 2}, places[] = {0, 1, 2, 0, 1, 0, 1};
+    for (size_t i = 0; i < sizeof parents / sizeof parents[0]; ++i) {
+        objects[parents[i]]->parts[places[i]] = objects[i + 1];
+    }
+    visits_prepare(classes, CLASSES);
+    const held_object scene[] = {{.object = objects[8], .class_index = LEAF},
+                                 {.object = objects[0], .class_index = ROOT},
+                                 {.object = objects[9], .class_index = LEAF}};
+    assert_int_equal(visit_scene(classes, scene, 3), 0x55555 - objects[3]->tag);
+    for (size_t i = 0; i < OBJECTS; ++i) {
+        free(objects[i]);
+    }
+}
+
 static void every_key_at_once_is_no_misuse(void **state) {
     (void)state;
     static const char *const paths[] = {"format-1.ini", "format-2.ini"};
@@ -179,6 +210,7 @@ int main(void) {
         cmocka_unit_test(a_visit_touches_the_stated_lines_within_the_body),
         cmocka_unit_test(a_fill_writes_its_bytes_and_no_others),
         cmocka_unit_test(each_class_is_visited_whole_wherever_its_code_starts),
+        cmocka_unit_test(each_child_is_visited_once),
         cmocka_unit_test(every_key_at_once_is_no_misuse)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

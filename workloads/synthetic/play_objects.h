@@ -41,6 +41,9 @@ struct game_class {
     const listed_class *child_kinds;
     uint32_t side_sizes[SIDE_SIZES];
     uint32_t first_place; /* of its visit: see play_visits.c */
+    /* The last child that is visited is not in the runs, so its visit needs no call. NULL without one. */
+    const game_class *last_visited_type;
+    uint32_t last_visited_part;
     uint32_t visited_run_count;
     visited_run visited_runs[LIMIT_CHILD_KINDS];
 };

@@ -93,11 +93,24 @@ visit(visit_progress done, void *held, const game_class *type, const held_object
                 done = visit(done, parts_of(object, type)[part], run->type, NULL, NULL);
             }
         }
-        if (next == end) {
+        if (type->last_visited_type != NULL) {
+            held = parts_of(object, type)[type->last_visited_part];
+            type = type->last_visited_type;
+        } else if (next != end) {
+            held = next->object;
+            type += (ptrdiff_t)next++->class_index - type->index;
+        } else {
             return done;
         }
-        held = next->object;
-        type += (ptrdiff_t)next++->class_index - type->index;
+    }
+}
+
+static void set_last_child_apart(game_class *type) {
+    if (type->visited_run_count != 0) {
+        visited_run *const run = &type->visited_runs[type->visited_run_count - 1];
+        type->last_visited_type = run->type;
+        type->last_visited_part = --run->end_part;
+        type->visited_run_count -= run->end_part == run->first_part;
     }
 }
 
@@ -110,12 +123,13 @@ void visits_prepare(game_class *classes, size_t count) {
         for (uint32_t i = 0; i < type->child_kind_count; ++i) {
             const listed_class *const kind = &type->child_kinds[i];
             const game_class *const child = &classes[kind->index];
-            if (child->pattern.words != 0 || child->children != 0) {
+            if (kind->times != 0 && (child->pattern.words != 0 || child->children != 0)) {
                 type->visited_runs[type->visited_run_count++] =
                     (visited_run){child, part, part + kind->times};
             }
             part += kind->times;
         }
+        set_last_child_apart(type);
     }
 }
 
