@@ -23,7 +23,7 @@ static void play(bool expects_refs) {
     played_retain(pool, kept);
 
     assert_true(played_push(pool, "nested"));
-    assert_non_null(played_autorelease(pool, played_new(pool, &too_large_for_a_page)));
+    assert_non_null(played_autorelease(pool, autopool_new(pool, &too_large_for_a_page)));
     played_pop(pool);
     assert_int_equal(finalized, 1);
 

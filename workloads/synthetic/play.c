@@ -70,12 +70,21 @@ SPECIALISED void retain_and_release(autopool *pool, void *object) {
     autopool_release(pool, object);
 }
 
+/* C++ knows these when it compiles. A loop over one class reads them once, which comes closest to that. */
+typedef struct class_bytes {
+    size_t body, fill;
+} class_bytes;
+
+SPECIALISED class_bytes bytes_of(const game_class *type) {
+    return (class_bytes){type->type.size, type->fill};
+}
+
 /* `serial` is its own. The caller retains it if it should stay, and then calls end_making. */
-SPECIALISED void *make_object(autopool *pool, const game_class *type, making make, loop_kind loop,
-                              create_choice choice, uint64_t serial) {
-    game_object *const object =
-        must(make == MAKE_CREATE ? autopool_create(pool, &type->type) : autopool_new(pool, &type->type));
-    object_fill(object, type->fill);
+SPECIALISED void *make_object(autopool *pool, const game_class *type, class_bytes bytes, making make,
+                              loop_kind loop, create_choice choice, uint64_t serial) {
+    game_object *const object = must(make == MAKE_CREATE ? autopool_create(pool, &type->type)
+                                                         : autopool_new_sized(pool, &type->type, bytes.body));
+    object_fill(object, bytes.fill);
     object->tag = loop == LOOP_ONE_CLASS ? serial : serial | type->index;
     if (loop == LOOP_GENERAL && type->allocates_more) {
         make_parts(pool, object, type);
@@ -109,7 +118,10 @@ SPECIALISED void end_making(autopool *pool, void *object, making make) {
 
 static inline void *allocate_beside(const game_class *type, uint32_t number) {
     const size_t bytes = type->side_sizes[number % SIDE_SIZES];
-    return memset(must(malloc(bytes)), OBJECT_FILL_BYTE, bytes);
+    char *const block = must(malloc(bytes));
+    object_fill(block, bytes);
+    *block = OBJECT_FILL_BYTE;
+    return block;
 }
 
 static void make_parts(autopool *pool, game_object *object, const game_class *type) {
@@ -128,8 +140,8 @@ static void make_parts(autopool *pool, game_object *object, const game_class *ty
     for (uint32_t kind = 0; kind < type->child_kind_count; ++kind) {
         const game_class *const child = &game.classes[type->child_kinds[kind].index];
         for (uint32_t i = type->child_kinds[kind].times; i > 0; --i) {
-            void *const made =
-                make_object(pool, child, child->make, LOOP_GENERAL, 0, game.serial += SERIAL_STEP);
+            void *const made = make_object(pool, child, bytes_of(child), child->make, LOOP_GENERAL, 0,
+                                           game.serial += SERIAL_STEP);
             keep(pool, made, part++);
             end_making(pool, made, child->make);
         }
@@ -139,6 +151,7 @@ static void make_parts(autopool *pool, game_object *object, const game_class *ty
 SPECIALISED void make_chosen_as(autopool *pool, const create_choice *choices, size_t count,
                                 making common_make, loop_kind loop) {
     const game_class *const classes = game.classes;
+    const class_bytes of_first = bytes_of(classes);
     held_object *in_scene = game.work.new_in_scene;
     uint64_t serial = game.serial;
     const uint64_t last_serial = game.serial += count * SERIAL_STEP;
@@ -146,7 +159,8 @@ SPECIALISED void make_chosen_as(autopool *pool, const create_choice *choices, si
         const create_choice choice = loop == LOOP_ONE_CLASS ? 0 : *choices++;
         const game_class *const type = &classes[choice & CHOICE_CLASS];
         const making make = loop == LOOP_GENERAL ? type->make : common_make;
-        void *const object = make_object(pool, type, make, loop, choice, serial += SERIAL_STEP);
+        const class_bytes bytes = loop == LOOP_ONE_CLASS ? of_first : bytes_of(type);
+        void *const object = make_object(pool, type, bytes, make, loop, choice, serial += SERIAL_STEP);
         if ((choice & CHOICE_RETAINED) != 0) {
             keep(pool, object, &in_scene++->object);
         }

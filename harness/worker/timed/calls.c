@@ -69,11 +69,11 @@ size_t played_close(autopool *pool) {
     return autopool_ref_stack_close(refs.stack);
 }
 
-AUTOPOOL_FAST_PATH void *played_new(autopool *pool, const autopool_class *type) {
+AUTOPOOL_FAST_PATH void *played_new(autopool *pool, const autopool_class *type, size_t size) {
     if (!plays_refs()) {
-        return (autopool_new)(pool, type);
+        return (autopool_new_sized)(pool, type, size);
     }
-    const size_t bytes = sizeof(autopool_header) + type->size;
+    const size_t bytes = sizeof(autopool_header) + size;
     autopool_header *header = autopool_ref_try_allocate(bytes);
     if (AUTOPOOL_UNLIKELY(header == NULL) && (header = autopool_system_malloc(bytes)) == NULL) {
         return NULL;
@@ -95,7 +95,7 @@ AUTOPOOL_FAST_PATH void *played_create(autopool *pool, const autopool_class *typ
     if (!plays_refs()) {
         return (autopool_create)(pool, type);
     }
-    void *const object = played_new(pool, type);
+    void *const object = played_new(pool, type, type->size);
     return AUTOPOOL_LIKELY(object != NULL) ? played_autorelease(pool, object) : NULL;
 }
 

@@ -17,7 +17,8 @@ void played_as_cpp(void);
 
 autopool *played_open(void);
 size_t played_close(autopool *pool);
-void *played_new(autopool *pool, const autopool_class *type);
+/* `size` is the class's own. */
+void *played_new(autopool *pool, const autopool_class *type, size_t size);
 void *played_create(autopool *pool, const autopool_class *type);
 void played_retain(autopool *pool, void *object);
 void played_release(autopool *pool, void *object);
@@ -34,7 +35,8 @@ size_t played_bytes_held(const autopool *pool);
 /* A name in parentheses is still the library's. */
 #define autopool_open() played_open()
 #define autopool_close(...) played_close(__VA_ARGS__)
-#define autopool_new(...) played_new(__VA_ARGS__)
+#define autopool_new(pool, type) played_new(pool, type, (type)->size)
+#define autopool_new_sized(...) played_new(__VA_ARGS__)
 #define autopool_create(...) played_create(__VA_ARGS__)
 #define autopool_retain(...) played_retain(__VA_ARGS__)
 #define autopool_release(...) played_release(__VA_ARGS__)

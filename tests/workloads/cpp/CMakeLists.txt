@@ -21,7 +21,8 @@ foreach(backend ${backends})
     target_sources(worker_cpp_${backend} PRIVATE objects.cpp)
     target_link_libraries(worker_cpp_${backend} PRIVATE cpp_untimed)
 
-    add_executable(plain_cpp_${backend} plain.cpp ${PROJECT_SOURCE_DIR}/harness/worker/surroundings.c)
+    add_executable(plain_cpp_${backend} plain.cpp ${PROJECT_SOURCE_DIR}/harness/worker/code_pages.c
+                                        ${PROJECT_SOURCE_DIR}/harness/worker/surroundings.c)
     target_link_libraries(plain_cpp_${backend} PRIVATE poolbench_support timed_${backend})
     set_target_properties(plain_cpp_${backend} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/cpp-plain)
     poolbench_optimise(plain_cpp_${backend})

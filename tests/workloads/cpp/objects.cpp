@@ -59,7 +59,7 @@ std::size_t played_close(autopool *) {
     return 0;
 }
 
-void *played_new(autopool *, const autopool_class *type) {
+void *played_new(autopool *, const autopool_class *type, std::size_t) {
     return new (type) Object(type) + 1;
 }
 
@@ -69,7 +69,7 @@ void *played_autorelease(autopool *, void *object) {
 }
 
 void *played_create(autopool *pool, const autopool_class *type) {
-    return played_autorelease(pool, played_new(pool, type));
+    return played_autorelease(pool, played_new(pool, type, type->size));
 }
 
 void played_retain(autopool *, void *object) {

@@ -5,6 +5,7 @@
 #include "workloads/support/clock.h"
 
 extern "C" {
+#include "harness/worker/code_pages.h"
 #include "harness/worker/surroundings.h"
 }
 
@@ -283,6 +284,7 @@ constexpr struct {
 } // namespace
 
 int main(int argc, char **argv) {
+    code_pages_renew();
     for (const auto &game : games) {
         if (argc == 4 && game.name == argv[1] && count_in(argv[3]) != 0) {
             game.play(count_in(argv[2]), count_in(argv[3]));
