@@ -12,6 +12,9 @@
 #define WORKER_HAS_REFS 1
 #endif
 
+/* A program has no such layer, so it must cost no call. Left to itself, gcc keeps some out of line. */
+#define PLAYED_INLINE AUTOPOOL_ALWAYS_INLINE AUTOPOOL_FAST_PATH
+
 static bool refs_are_chosen;
 
 static struct {
@@ -69,7 +72,7 @@ size_t played_close(autopool *pool) {
     return autopool_ref_stack_close(refs.stack);
 }
 
-AUTOPOOL_FAST_PATH void *played_new(autopool *pool, const autopool_class *type, size_t size) {
+PLAYED_INLINE void *played_new(autopool *pool, const autopool_class *type, size_t size) {
     if (!plays_refs()) {
         return (autopool_new_sized)(pool, type, size);
     }
@@ -83,7 +86,7 @@ AUTOPOOL_FAST_PATH void *played_new(autopool *pool, const autopool_class *type, 
     return header + 1;
 }
 
-AUTOPOOL_FAST_PATH void *played_autorelease(autopool *pool, void *object) {
+PLAYED_INLINE void *played_autorelease(autopool *pool, void *object) {
     if (!plays_refs()) {
         return (autopool_autorelease)(pool, object);
     }
@@ -91,7 +94,7 @@ AUTOPOOL_FAST_PATH void *played_autorelease(autopool *pool, void *object) {
 }
 
 /* A player ends the program when memory runs out, so a failure need not undo the `new`. */
-AUTOPOOL_FAST_PATH void *played_create(autopool *pool, const autopool_class *type) {
+PLAYED_INLINE void *played_create(autopool *pool, const autopool_class *type) {
     if (!plays_refs()) {
         return (autopool_create)(pool, type);
     }
@@ -99,7 +102,7 @@ AUTOPOOL_FAST_PATH void *played_create(autopool *pool, const autopool_class *typ
     return AUTOPOOL_LIKELY(object != NULL) ? played_autorelease(pool, object) : NULL;
 }
 
-AUTOPOOL_FAST_PATH void played_retain(autopool *pool, void *object) {
+PLAYED_INLINE void played_retain(autopool *pool, void *object) {
     if (plays_refs()) {
         autopool_ref_retain(autopool_ref_of_object(object), bind);
     } else {
@@ -107,7 +110,7 @@ AUTOPOOL_FAST_PATH void played_retain(autopool *pool, void *object) {
     }
 }
 
-AUTOPOOL_FAST_PATH void played_release(autopool *pool, void *object) {
+PLAYED_INLINE void played_release(autopool *pool, void *object) {
     if (plays_refs()) {
         autopool_ref_release(autopool_ref_of_object(object), destroy, bind);
     } else {
