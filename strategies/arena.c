@@ -6,42 +6,58 @@
 /* Larger objects come from malloc, so a block's unused end is at most a quarter of it. */
 enum { LARGEST_PLACED = AUTOPOOL_BLOCK_BYTES / 4 };
 
+/* More than a block has objects, so the block that is being bumped never falls empty. */
+enum { HOLDS_OF_CURRENT = AUTOPOOL_BLOCK_BYTES, ROOM_BITS = 32 };
+
 typedef struct arena_block {
     autopool_block block;
-    size_t holds; /* its live objects, and one more while it is being bumped */
+    uint32_t holds; /* its live objects; while it is being bumped, HOLDS_OF_CURRENT less those that died */
 } arena_block;
 
 typedef struct arena {
     autopool pool;
-    size_t room; /* the bytes left before the footer */
+    /* The low half has the bytes left before the footer, and the high half the objects made in the block. So
+     * one addition keeps both. */
+    uint64_t progress;
     arena_block *current;
     autopool_blocks blocks;
     autopool_block_client client;
 } arena;
 
-static inline void let_go(arena *self, arena_block *block) {
-    if (AUTOPOOL_UNLIKELY(--block->holds == 0)) {
+static inline void let_go(arena *self, arena_block *block, uint32_t holds) {
+    if (AUTOPOOL_UNLIKELY((block->holds -= holds) == 0)) {
         autopool_blocks_give(&self->blocks, &self->client, &block->block);
     }
 }
 
+static inline uint32_t holds_besides_objects(const arena *self) {
+    return HOLDS_OF_CURRENT - (uint32_t)(self->progress >> ROOM_BITS);
+}
+
+static inline bool is_current_empty(const arena *self) {
+    return self->current != NULL && self->current->holds == holds_besides_objects(self);
+}
+
+static void start_block(arena *self) {
+    self->current->holds = HOLDS_OF_CURRENT;
+    self->progress = AUTOPOOL_BLOCK_BYTES - AUTOPOOL_BLOCK_FOOTER_BYTES;
+}
+
 static void leave_block(arena *self) {
     if (self->current != NULL) {
-        let_go(self, self->current);
+        let_go(self, self->current, holds_besides_objects(self));
     }
     self->current = NULL;
-    self->room = 0;
+    self->progress = 0;
 }
 
 AUTOPOOL_SLOW_PATH static bool next_block(arena *self) {
     leave_block(self);
     self->current = autopool_blocks_take(&self->pool, &self->blocks, &self->client);
-    if (self->current == NULL) {
-        return false;
+    if (self->current != NULL) {
+        start_block(self);
     }
-    self->current->holds = 1;
-    self->room = AUTOPOOL_BLOCK_BYTES - AUTOPOOL_BLOCK_FOOTER_BYTES;
-    return true;
+    return self->current != NULL;
 }
 
 static inline void *allocate(autopool *pool, const autopool_class *type, size_t size) {
@@ -50,12 +66,11 @@ static inline void *allocate(autopool *pool, const autopool_class *type, size_t 
         return autopool_malloc_instead(pool, type, size);
     }
     const size_t bytes = sizeof(autopool_header) + autopool_round_up(size, AUTOPOOL_ALIGNMENT);
-    if (AUTOPOOL_UNLIKELY(bytes > self->room) && !next_block(self)) {
+    if (AUTOPOOL_UNLIKELY(bytes > (uint32_t)self->progress) && !next_block(self)) {
         return NULL;
     }
-    char *const start = (char *)self->current - self->room;
-    self->room -= bytes;
-    self->current->holds += 1;
+    char *const start = (char *)self->current - (uint32_t)self->progress;
+    self->progress += (UINT64_C(1) << ROOM_BITS) - bytes;
     AUTOPOOL_UNPOISON(start, sizeof(autopool_header) + size);
     return autopool_header_place_sized(start, type, AUTOPOOL_ASAN ? bytes : 0);
 }
@@ -63,7 +78,7 @@ static inline void *allocate(autopool *pool, const autopool_class *type, size_t 
 static inline void free_placed(autopool *pool, void *object) {
     autopool_header *const header = autopool_header_of(object);
     AUTOPOOL_POISON(header, autopool_placed_bytes(object));
-    let_go((arena *)pool, autopool_block_of(header));
+    let_go((arena *)pool, autopool_block_of(header), 1);
 }
 
 static bool drain(autopool *pool, autopool_level *level) {
@@ -73,7 +88,7 @@ static bool drain(autopool *pool, autopool_level *level) {
 
 /* Lets go of what a spike left: its last block, and its entries. */
 AUTOPOOL_SLOW_PATH static void end_period(arena *self) {
-    if (self->current != NULL && self->current->holds == 1) {
+    if (is_current_empty(self)) {
         leave_block(self);
     }
     autopool_blocks_trim_arrays(&self->pool, &self->blocks);
@@ -81,8 +96,8 @@ AUTOPOOL_SLOW_PATH static void end_period(arena *self) {
 
 static void drained(autopool *pool, bool end_of_frame) {
     arena *const self = (arena *)pool;
-    if (self->current != NULL && self->current->holds == 1) {
-        self->room = AUTOPOOL_BLOCK_BYTES - AUTOPOOL_BLOCK_FOOTER_BYTES;
+    if (is_current_empty(self)) {
+        start_block(self);
     }
     if (autopool_blocks_tick(pool, &self->blocks, end_of_frame)) {
         end_period(self);
