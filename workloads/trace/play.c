@@ -8,7 +8,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* An object with a finalizer begins with a tag: its slot and this bit if it is watched, else its step. */
 typedef uint32_t object_tag;
@@ -48,7 +47,7 @@ static inline void *made_or_exit(void *object) {
 /* The uses include those of the constructor, as far as a pattern reaches. */
 static inline void *fill(void *memory, size_t bytes, trace_step step) {
     if (!(step.is_touched && player.plays_uses) || bytes > LIMIT_VISITED_BLOCK_BYTES) {
-        memset(memory, OBJECT_FILL_BYTE, bytes);
+        object_fill(memory, bytes);
     }
     return memory;
 }
