@@ -55,13 +55,15 @@ unset grid
 # The distance between ticks, so that a range has at most `most` steps.
 step_within(wanted, decade) = decade * (wanted <= decade ? 1 : wanted <= 2 * decade ? 2 : wanted <= 5 * decade ? 5 : 10)
 step(span, most) = step_within(real(span) / most, 10.0**floor(log10(real(span) / most)))
+# The ticks within a decade, so that even the closest two have room for their labels.
+log_marks(decades, most) = decades / log10(2) <= most + 0.5 ? '1 2 5' : decades / log10(3) <= most + 0.5 ? '1 3' : '1'
 # Commands that set an axis for the values, with about `most` ticks.
 value_axis(axis, most) = sprintf("set %srange [least:greatest]; ", axis) . (!is_log ? \
     sprintf("set %stics autofreq; set %stics step(greatest - least, %d)", axis, axis, most) : \
     sprintf("set logscale %s; unset m%stics; set %stics ('' least); \
         set for [e = -4:9:%d] for [m in '%s'] %stics add (sprintf('%%.12g', m * 10.0**e) m * 10.0**e)", \
         axis, axis, axis, ceil(log10(greatest / least) / (most + 1)), \
-        3 * log10(greatest / least) > most + 2 ? '1' : '1 2 5', axis))
+        log_marks(log10(greatest / least), most), axis))
 
 load word('bars.gp dots.gp strips.gp lines.gp', kind + 1)
 unset label
