@@ -20,11 +20,12 @@ label show_exclusion(const advice *given, size_t setup_number) {
 
 static void describe_basis(document *doc, const advice *given) {
     const run_data *const run = given->run;
-    label text = label_format(
-        "%s", run->plan.of_programs
-                  ? "Frame time is the whole frame of your own program."
-                  : "Object time is the part of a frame that makes, uses and frees objects. "
-                    "Drawing and game logic are not in it, so halving it does not halve your frame.");
+    label text =
+        run->plan.of_programs
+            ? label_format("Frame time is the whole frame of your own program.")
+            : label_format("Object time is the part of a frame that makes, uses and frees objects, so "
+                           "halving it need not halve your frame. %s",
+                           object_time_scope(run));
     label_append(&text, " A usual frame is the mean of all frames, spikes included");
     if (given->winner.frame.case_index == RUN_NONE && given->mix.count > 1) {
         label_append(&text, ". Here it is a geometric mean over the %zu workloads that count",

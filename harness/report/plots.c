@@ -7,7 +7,7 @@
 label plot_source(const run_data *run) {
     return label_format("%s Measured on %s.",
                         run->plan.of_programs ? "Times are the programs' whole frames."
-                                              : "Object time leaves out drawing and game logic.",
+                                              : object_time_scope(run),
                         show_machine(run).text);
 }
 

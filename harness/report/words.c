@@ -65,6 +65,17 @@ const char *time_name(const run_data *run) {
     return run->plan.of_programs ? "frame time" : "object time";
 }
 
+const char *object_time_scope(const run_data *run) {
+    size_t with_uses = 0;
+    for (size_t i = 0; i < run->case_count; ++i) {
+        with_uses += run->cases[i].plays_uses;
+    }
+    return with_uses == 0 ? "Object time leaves out drawing and game logic."
+           : with_uses == run->case_count
+               ? "Object time includes work that stands for drawing and game logic."
+               : "Object time stands for the whole frame only in a trace with uses.";
+}
+
 const char *backend_word(const run_data *run) {
     return run->plan.of_programs ? "program" : "backend";
 }

@@ -23,6 +23,8 @@ label show_place(const run_data *run, gain of);
 
 /* A worker times only the work on objects. A program's time is its whole frame. */
 const char *time_name(const run_data *run);
+/* A sentence on whether object time holds the rest of a frame. */
+const char *object_time_scope(const run_data *run);
 const char *backend_word(const run_data *run);
 /* A column's or panel's name for the metric. */
 const char *metric_name(const run_data *run, metric_id id);

@@ -94,6 +94,9 @@ watched=$SOURCE_DIR/tests/trace/format-3.trace.gz
 exits 0 poolbench sweep --workload "$watched" --backend vector,slab --allocator glibc --rounds 2 --vary frames=12 --out uses
 has uses/run.json '"plays_uses": true'
 has uses/report.html 'typically wrong by'
+has uses/report.html 'includes work that stands for'
+lacks uses/report.html 'leaves out drawing'
 exits 0 poolbench sweep --workload "$watched" --backend vector,slab --allocator glibc --rounds 2 --vary frames=12 \
     --vary reads=64 --out visits
 has visits/report.html 'typically twice the real one'
+has visits/report.html 'leaves out drawing'
