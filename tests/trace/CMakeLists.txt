@@ -4,7 +4,8 @@ target_link_libraries(trace_test_player PUBLIC poolbench_trace)
 
 unit_test(trace_load load_test.c poolbench_trace ZLIB::ZLIB)
 
-unit_test(trace_limits "limits_test.c;../../workloads/support/lines.c;../../workloads/trace/parse.c" poolbench_trace)
+set(limited_sources ../../workloads/support/lines.c ../../workloads/trace/parse.c ../../workloads/trace/uses.c)
+unit_test(trace_limits "limits_test.c;${limited_sources}" poolbench_trace)
 target_compile_options(test_trace_limits PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/small_limits.h)
 
 foreach(backend vector ccarray)

@@ -1,4 +1,4 @@
-/* The limits on a trace's steps, lines and bytes. */
+/* The limits on a trace's steps, lines, bytes, uses and touches. */
 #include "tests/trace/small_limits.h"
 
 #include "tests/trace/checks.h"
@@ -37,8 +37,21 @@ static void limits_bytes(void **state) {
     assert_limit(PRELUDE, "#", LIMIT_TRACE_BYTES - strlen(PRELUDE), "of text, the limit");
 }
 
+static void limits_uses(void **state) {
+    (void)state;
+    assert_limit(PRELUDE_3 "pattern 1 0 read 0 1 1\nnew 1 s\n", "use 1 1\n", LIMIT_TRACE_USES,
+                 ":106: more than 100 uses in 'use' lines, the limit");
+}
+
+static void limits_touches(void **state) {
+    (void)state;
+    assert_limit(PRELUDE_3 "pattern 1 0 read 0 1 1\npattern 2 0", " read 0 1 1", LIMIT_TRACE_TOUCHES - 1,
+                 ":5: more than 10 touches in all patterns, the limit");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(limits_steps), cmocka_unit_test(limits_lines),
-                                       cmocka_unit_test(limits_bytes)};
+                                       cmocka_unit_test(limits_bytes), cmocka_unit_test(limits_uses),
+                                       cmocka_unit_test(limits_touches)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,7 +70,8 @@ static void counts_uses_and_tells_them_apart(void **state) {
     const trace_facts facts = facts_of(TWO_FRAMES "use 1 3\ndrain\n#@ end\n");
     assert_int_equal(facts.uses, 5);
     assert_int_not_equal(facts_of(TWO_FRAMES "use 1 2\ndrain\n#@ end\n").fingerprint, facts.fingerprint);
-    const trace_facts cut_off = facts_of(TWO_FRAMES "use 1 3\ndrain\nmalloc 2 8\nuse 2 1\nrepeat 1 3\nuse");
+    const trace_facts cut_off = facts_of(TWO_FRAMES "use 1 3\ndrain\nmalloc 2 8\nuse 2 1\nrepeat 1 3\n"
+                                                    "pattern 4 0 read 0 1 1\nuse 2 4\nuse");
     assert_int_equal(cut_off.uses, 5);
     assert_int_equal(cut_off.fingerprint, facts.fingerprint);
 }

@@ -374,6 +374,7 @@ static bool keep_whole_frames(parser *self) {
     const trace_frame last = ((const trace_frame *)loaded->frames.data)[frames - 1];
     loaded->steps.bytes = ((size_t)last.end + 1) * sizeof(trace_step);
     loaded->uses.lines.bytes = last.use_lines_end * sizeof(use_line);
+    loaded->uses.touches.bytes = loaded->uses.touch_bytes_of_ended_frames;
     problem_at(&loaded->note, loaded->path, 0, "cut off (%s); using its %u whole frame%s, up to line %zu",
                sign, frames, frames != 1 ? "s" : "", trace_line_of(loaded, last.end));
     loaded->facts.note = loaded->note.text;

@@ -144,6 +144,7 @@ void uses_end_frame(use_table *self) {
         self->most_in_a_frame = self->in_this_frame;
     }
     self->in_this_frame = 0;
+    self->touch_bytes_of_ended_frames = self->touches.bytes;
 }
 
 uint64_t uses_total(const use_table *self) {

@@ -48,6 +48,7 @@ typedef struct use_table {
     mapped lines;    /* of use_line */
     uint32_t in_this_frame, in_frame_before;
     uint32_t most_in_a_frame;
+    size_t touch_bytes_of_ended_frames;
 } use_table;
 
 /* A player reads this far past the last use of an array. */
