@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(poolbench VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "Autorelease pool backends, and a benchmark that chooses among them")
 
@@ -32,6 +32,12 @@ target_link_options(autopool_recorder INTERFACE $<$<PLATFORM_ID:Linux>:-pthread>
 if(POOLBENCH_TOOL)
     if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
         message(FATAL_ERROR "poolbench needs Linux. With -DPOOLBENCH_TOOL=OFF, only the library is built.")
+    endif()
+    set(oldest_GNU 16)
+    set(oldest_Clang 22)
+    if(CMAKE_C_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_C_COMPILER_ID}}")
+        message(FATAL_ERROR "poolbench needs GCC ${oldest_GNU} or clang ${oldest_Clang}, and ${CMAKE_C_COMPILER} is version "
+                            "${CMAKE_C_COMPILER_VERSION}. With -DPOOLBENCH_TOOL=OFF, only the library is built.")
     endif()
     enable_language(CXX)
     if(NOT PROJECT_IS_TOP_LEVEL)

@@ -1,8 +1,8 @@
 include_guard(GLOBAL)
 
-# The functions below keep this policy. A project without cmake_minimum_required has the old one, under which CMake
+# The functions below keep these policies. A project without cmake_minimum_required has old ones, under which CMake
 # ignores INTERPROCEDURAL_OPTIMIZATION.
-cmake_policy(SET CMP0069 NEW)
+cmake_policy(VERSION 4.4)
 
 function(poolbench_timed_sources result)
     file(GLOB sources CONFIGURE_DEPENDS ${AUTOPOOL_SOURCE_ROOT}/workloads/*/play*.c

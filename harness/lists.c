@@ -25,13 +25,13 @@ size_t list_choose(const void *items, size_t count, size_t item_bytes, const cha
 }
 
 char *texts_add(text_list *list, const char *format, ...) {
-    char *text = NULL;
+    char *text = nullptr;
     va_list arguments;
     va_start(arguments, format);
     const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    LIST_APPEND(list->items, list->count, or_exit(length >= 0 ? text : NULL));
-    list->items[list->count] = NULL;
+    LIST_APPEND(list->items, list->count, or_exit(length >= 0 ? text : nullptr));
+    list->items[list->count] = nullptr;
     return text;
 }
 
@@ -43,7 +43,7 @@ void texts_add_all(text_list *list, const text_list *more) {
 
 void texts_add_split(text_list *list, const char *text) {
     char *const copy = or_exit(strdup(text));
-    for (char *rest = copy; rest != NULL;) {
+    for (char *rest = copy; rest != nullptr;) {
         texts_add(list, "%s", text_trim(strsep(&rest, ",")));
     }
     free(copy);
@@ -59,13 +59,13 @@ size_t texts_find(const text_list *list, const char *text) {
 }
 
 char *texts_join(const text_list *list, const char *separator) {
-    char *joined = NULL;
+    char *joined = nullptr;
     size_t length = 0;
     FILE *const out = or_exit(open_memstream(&joined, &length));
     for (size_t i = 0; i < list->count; ++i) {
         fprintf(out, "%s%s", i != 0 ? separator : "", list->items[i]);
     }
-    return or_exit(fclose(out) == 0 ? joined : NULL);
+    return or_exit(fclose(out) == 0 ? joined : nullptr);
 }
 
 void texts_free(text_list *list) {

@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-#define TEXT_ABSENT SIZE_MAX
+constexpr size_t TEXT_ABSENT = SIZE_MAX;
 
 /* It owns its texts. All zero is an empty list; any other has NULL after its last item, as execv needs. */
 typedef struct text_list {
@@ -15,8 +15,7 @@ typedef struct text_list {
 } text_list;
 
 /* Returns the new item, which stays where it is until the list is freed. */
-__attribute__((format(printf, 2, 3), returns_nonnull)) char *texts_add(text_list *list, const char *format,
-                                                                       ...);
+[[gnu::format(printf, 2, 3), gnu::returns_nonnull]] char *texts_add(text_list *list, const char *format, ...);
 void texts_add_all(text_list *list, const text_list *more);
 /* Adds the items of "A,B", without the spaces around them. */
 void texts_add_split(text_list *list, const char *text);
@@ -27,7 +26,7 @@ char *texts_join(const text_list *list, const char *separator);
 void texts_free(text_list *list);
 
 /* `items` again, with room for one more than `count`. It must have grown only through this call. */
-__attribute__((returns_nonnull)) void *list_grow(void *items, size_t count, size_t item_bytes);
+[[gnu::returns_nonnull]] void *list_grow(void *items, size_t count, size_t item_bytes);
 #define LIST_APPEND(items, count, value)                                                                     \
     ((items) = list_grow((items), (count), sizeof *(items)), (items)[(count)] = (value), (void)++(count))
 

@@ -30,10 +30,10 @@ static void note_signal(int number) {
 static void handle_stop_signals(void (*handler)(int)) {
     for (size_t i = 0; i < sizeof stop_signals / sizeof stop_signals[0]; ++i) {
         struct sigaction before;
-        sigaction(stop_signals[i], NULL, &before);
+        sigaction(stop_signals[i], nullptr, &before);
         if (stop_signals[i] != SIGHUP || before.sa_handler != SIG_IGN) { /* nohup still works */
             sigaction(stop_signals[i], &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART},
-                      NULL);
+                      nullptr);
         }
     }
 }
@@ -56,18 +56,19 @@ int process_take_signal(void) {
     return number;
 }
 
-_Noreturn static void become(const process_request *request, int output, int errors, const sigset_t *mask) {
+[[noreturn]] static void become(const process_request *request, int output, int errors,
+                                const sigset_t *mask) {
     if (request->is_measured) {
         setpgid(0, 0);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     }
     prctl(PR_SET_PDEATHSIG, request->is_measured ? SIGKILL : SIGTERM);
-    sigprocmask(SIG_SETMASK, mask, NULL);
+    sigprocmask(SIG_SETMASK, mask, nullptr);
     dup2(errors, STDERR_FILENO);
     dup2(request->discards_output ? open("/dev/null", O_WRONLY | O_CLOEXEC) : output, STDOUT_FILENO);
-    const char *failed = request->input != NULL ? request->input : "/dev/null";
+    const char *failed = request->input != nullptr ? request->input : "/dev/null";
     if (dup2(open(failed, O_RDONLY | O_CLOEXEC), STDIN_FILENO) >= 0) {
-        if (request->prepare != NULL) {
+        if (request->prepare != nullptr) {
             request->prepare(request->context);
         }
         failed = request->arguments[0];
@@ -131,7 +132,7 @@ static process_end watch(const process_request *request, pid_t child, gathered *
         if (waited_seconds > request->seconds) {
             return PROCESS_TIMED_OUT;
         }
-        if (request->may_go_on != NULL && !request->may_go_on(request->context)) {
+        if (request->may_go_on != nullptr && !request->may_go_on(request->context)) {
             return PROCESS_REFUSED;
         }
         ppoll(all->watched, WATCHED_COUNT, &(struct timespec){0, CHECK_EVERY_NS}, mask);
@@ -146,7 +147,7 @@ process_result process_run(const process_request *request) {
     sigemptyset(&blocked);
     sigaddset(&blocked, SIGCHLD);
     sigprocmask(SIG_BLOCK, &blocked, &mask);
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART}, NULL);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART}, nullptr);
 
     int output[2];
     int errors[2];
@@ -184,12 +185,12 @@ process_result process_run(const process_request *request) {
 
     int status = 0;
     wait4(child, &status, 0, &result.usage);
-    sigprocmask(SIG_SETMASK, &mask, NULL);
+    sigprocmask(SIG_SETMASK, &mask, nullptr);
     result.end = result.end == PROCESS_EXITED && WIFSIGNALED(status) ? PROCESS_SIGNALLED : result.end;
     result.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     const char *const said = text_trim(all.errors);
     const char *const newline = strrchr(said, '\n');
     snprintf(result.last_error_line, sizeof result.last_error_line, "%s",
-             newline != NULL ? newline + 1 : said);
+             newline != nullptr ? newline + 1 : said);
     return result;
 }

@@ -7,7 +7,7 @@
 
 bool shell_is_plain(const char *word) {
     for (const uint8_t *at = (const uint8_t *)word; *at != '\0'; ++at) {
-        if (*at <= INT8_MAX && !isalnum(*at) && strchr("_-+=,./:%@", *at) == NULL) {
+        if (*at <= INT8_MAX && !isalnum(*at) && strchr("_-+=,./:%@", *at) == nullptr) {
             return false;
         }
     }
@@ -18,7 +18,7 @@ char *shell_quote(const char *word) {
     if (shell_is_plain(word)) {
         return or_exit(strdup(word));
     }
-    char *quoted = NULL;
+    char *quoted = nullptr;
     size_t length = 0;
     FILE *const out = or_exit(open_memstream(&quoted, &length));
     fputc('\'', out);
@@ -29,7 +29,7 @@ char *shell_quote(const char *word) {
         fputc(*word, out);
     }
     fputc('\'', out);
-    return or_exit(fclose(out) == 0 ? quoted : NULL);
+    return or_exit(fclose(out) == 0 ? quoted : nullptr);
 }
 
 char *shell_join(const text_list *words) {

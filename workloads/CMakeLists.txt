@@ -3,6 +3,7 @@ add_library(poolbench_support STATIC ${support_sources})
 target_include_directories(poolbench_support PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
                                                     $<BUILD_INTERFACE:${AUTOPOOL_INCLUDE_DIR}>)
 target_compile_definitions(poolbench_support PUBLIC _GNU_SOURCE)
+target_compile_features(poolbench_support PUBLIC c_std_23)
 target_link_libraries(poolbench_support PUBLIC m PkgConfig::jansson ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 add_subdirectory(trace)

@@ -33,7 +33,7 @@ enum {
     LIMIT_MEASUREMENTS = 200000,
 };
 
-#define LIMIT_LIVE_BYTES (UINT64_C(16) << 30)
-#define LIMIT_TRACE_BYTES (UINT64_C(16) << 30)
+constexpr uint64_t LIMIT_LIVE_BYTES = UINT64_C(16) << 30;
+constexpr uint64_t LIMIT_TRACE_BYTES = UINT64_C(16) << 30;
 
 #endif

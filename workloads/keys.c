@@ -10,14 +10,14 @@
 
 static const key_choice toggles[] = {
     {"yes", TOGGLE_ON},    {"no", TOGGLE_OFF}, {"on", TOGGLE_ON}, {"off", TOGGLE_OFF},  {"true", TOGGLE_ON},
-    {"false", TOGGLE_OFF}, {"1", TOGGLE_ON},   {"0", TOGGLE_OFF}, {"none", TOGGLE_OFF}, {NULL, 0}};
+    {"false", TOGGLE_OFF}, {"1", TOGGLE_ON},   {"0", TOGGLE_OFF}, {"none", TOGGLE_OFF}, {nullptr, 0}};
 static const key_choice makings[] = {
-    {"create", MAKE_CREATE}, {"new", MAKE_NEW}, {"manual", MAKE_MANUAL}, {NULL, 0}};
+    {"create", MAKE_CREATE}, {"new", MAKE_NEW}, {"manual", MAKE_MANUAL}, {nullptr, 0}};
 static const key_choice languages[] = {
-    {"c++", LANGUAGE_CPP}, {"cpp", LANGUAGE_CPP}, {"c", LANGUAGE_C}, {NULL, 0}};
-_Static_assert(sizeof(toggle) == sizeof(uint32_t) && sizeof(making) == sizeof(uint32_t) &&
-                   sizeof(program_language) == sizeof(uint32_t),
-               "a choice's field");
+    {"c++", LANGUAGE_CPP}, {"cpp", LANGUAGE_CPP}, {"c", LANGUAGE_C}, {nullptr, 0}};
+static_assert(sizeof(toggle) == sizeof(uint32_t) && sizeof(making) == sizeof(uint32_t) &&
+                  sizeof(program_language) == sizeof(uint32_t),
+              "a choice's field");
 
 #define KEY(owner, field, key_kind, key_fallback, key_help)                                                  \
     .name = #field, .offset = offsetof(owner, field), .kind = (key_kind), .fallback = (key_fallback),        \
@@ -123,18 +123,18 @@ const workload_key *key_find(const char *name, problem *why) {
         names[i] = keys[i].name;
     }
     const size_t found = text_choose("key", name, names, KEY_TOTAL, why);
-    return found < KEY_TOTAL ? &keys[found] : NULL;
+    return found < KEY_TOTAL ? &keys[found] : nullptr;
 }
 
 static bool set_choice(const workload_key *key, void *field, const char *text, problem *why) {
-    for (const key_choice *choice = key->choices; choice->word != NULL; ++choice) {
+    for (const key_choice *choice = key->choices; choice->word != nullptr; ++choice) {
         if (strcasecmp(text, choice->word) == 0) {
             memcpy(field, &choice->value, sizeof choice->value);
             return true;
         }
     }
     problem_set(why, "'%.64s' is not one of", text);
-    for (const key_choice *choice = key->choices; choice->word != NULL; ++choice) {
+    for (const key_choice *choice = key->choices; choice->word != nullptr; ++choice) {
         problem_append(why, "%s %s", choice == key->choices ? "" : ",", choice->word);
     }
     return false;
@@ -150,7 +150,7 @@ static bool is_within(const workload_key *key, const char *text, double value, p
 }
 
 static bool set_field(const workload_key *key, void *field, const char *text, problem *why) {
-    if (key->unbounded_word != NULL && strcasecmp(text, key->unbounded_word) == 0) {
+    if (key->unbounded_word != nullptr && strcasecmp(text, key->unbounded_word) == 0) {
         *(uint64_t *)field = WORKLOAD_UNBOUNDED;
         return true;
     }
@@ -223,7 +223,7 @@ uint64_t keys_fingerprint(const workload *loaded) {
     workload plain = {0};
     keys_set_defaults(&plain);
     uint64_t hash = mix_keys(PLAYER_VERSION, SCOPE_WORKLOAD, loaded, &plain);
-    if (loaded->trace != NULL) {
+    if (loaded->trace != nullptr) {
         return mix_keys(hash, SCOPE_CLASS, &loaded->defaults, &plain.defaults);
     }
     for (const workload_class *type = loaded->classes; type < loaded->classes + loaded->class_count; ++type) {

@@ -2,7 +2,6 @@
 #ifndef WORKLOADS_OBJECT_H
 #define WORKLOADS_OBJECT_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -23,7 +22,7 @@ static inline size_t object_body_bytes(size_t size) {
 
 /* A constructor is small stores from front to back. memset has another order, in which cold memory comes in
  * later, so it is only for what is mostly a buffer. `bytes` is more than a cache line. */
-__attribute__((noinline, unused)) static void object_fill_lines(char *at, size_t bytes) {
+[[gnu::noinline, maybe_unused]] static void object_fill_lines(char *at, size_t bytes) {
     enum { LARGEST_WITHOUT_BUFFER = 4096 };
     if (bytes > LARGEST_WITHOUT_BUFFER) {
         memset(at, OBJECT_FILL_BYTE, bytes);
@@ -39,7 +38,7 @@ __attribute__((noinline, unused)) static void object_fill_lines(char *at, size_t
 
 /* Writes the first `bytes` of a body. Under 16 it writes nothing, and the caller's own first word stands for
  * them. */
-static inline __attribute__((always_inline)) void object_fill(void *body, size_t bytes) {
+[[gnu::always_inline]] static inline void object_fill(void *body, size_t bytes) {
     enum { STORE = 16 };
     char *const start = (char *)body;
     if (bytes > CACHE_LINE_BYTES) {
@@ -69,7 +68,7 @@ static inline uint16_t visit_words(uint64_t bytes, size_t body_bytes) {
 
 /* For `reads` or `writes`: as an engine does with a sprite. It reads every second cache line, and writes a
  * quarter as much. No more is read of a larger object, which is mostly a buffer. */
-#define VISIT_AUTO UINT64_MAX
+constexpr uint64_t VISIT_AUTO = UINT64_MAX;
 enum { VISIT_MOST_AUTO_BYTES = 1024 };
 
 /* `reads` and `writes` are bytes in a frame, and may be more than the body has. */
@@ -106,7 +105,7 @@ static inline visit_chain visit_chain_start(void) {
 
 /* Returns the word, and leaves it as it was. */
 static inline uint64_t visit_word(const visit_chain *chain, char *at, bool is_written) {
-    typedef uint64_t __attribute__((may_alias)) any_word;
+    typedef uint64_t any_word [[gnu::may_alias]];
     volatile any_word *const word = (any_word *)(void *)(at + chain->link);
     const uint64_t value = *word;
     if (is_written) {

@@ -26,7 +26,7 @@ typedef struct scenario {
 } scenario;
 
 static inline void scenario_prepare(const scenario *played, autopool *pool, uint32_t frame) {
-    if (played->prepare != NULL) {
+    if (played->prepare != nullptr) {
         played->prepare(pool, frame);
     }
 }

@@ -18,9 +18,9 @@ bool workload_is_trace(const char *path) {
 
 static bool name_after_file(workload *loaded, const char *file_name, problem *why) {
     char *const stem = or_exit(strdup(file_name));
-    char *point = NULL;
+    char *point = nullptr;
     while (fnmatch("?*.@(ini|trace|gz)", stem, FNM_EXTMATCH | FNM_CASEFOLD) == 0 &&
-           (point = strrchr(stem, '.')) != NULL) {
+           (point = strrchr(stem, '.')) != nullptr) {
         *point = '\0';
     }
     const bool named = text_copy_label(loaded->name, LIMIT_NAME_BYTES, stem, why);
@@ -30,7 +30,7 @@ static bool name_after_file(workload *loaded, const char *file_name, problem *wh
 
 static bool set_in_one(workload *loaded, const workload_key *key, const char *name, const char *value,
                        problem *why) {
-    if (key->scope == SCOPE_WORKLOAD || loaded->trace != NULL ||
+    if (key->scope == SCOPE_WORKLOAD || loaded->trace != nullptr ||
         (key->scope == SCOPE_PHASE && !workload_has_phases(loaded))) {
         return problem_set(why, "%s is not set class by class here, nor phase by phase", key->name);
     }
@@ -55,20 +55,20 @@ static bool set_in_all(workload *loaded, const workload_key *key, const char *va
 
 static bool apply(workload *loaded, workload_setting setting, problem *why) {
     const char *const point = strrchr(setting.key, '.');
-    const workload_key *const key = key_find(point != NULL ? point + 1 : setting.key, why);
-    if (key == NULL) {
+    const workload_key *const key = key_find(point != nullptr ? point + 1 : setting.key, why);
+    if (key == nullptr) {
         return false;
     }
     if (key->is_label) {
         return problem_set(why, "%s changes no work, so it cannot be varied", key->name);
     }
-    if (loaded->trace != NULL && !key->for_traces) {
+    if (loaded->trace != nullptr && !key->for_traces) {
         return problem_set(why,
                            "%s does not apply to a trace; `poolbench inspect --write-workload` makes a "
                            "workload file that has it",
                            key->name);
     }
-    if (point == NULL) {
+    if (point == nullptr) {
         return set_in_all(loaded, key, setting.value, why);
     }
     char *const name = or_exit(strndup(setting.key, (size_t)(point - setting.key)));
@@ -130,14 +130,14 @@ static bool load(workload *loaded, const char *path, const workload_setting *set
                  problem *why) {
     const char *const file_name = basename(path);
     keys_set_defaults(loaded);
-    if (workload_is_trace(path) ? (loaded->trace = trace_load(path, why)) == NULL
+    if (workload_is_trace(path) ? (loaded->trace = trace_load(path, why)) == nullptr
                                 : !workload_file_read(loaded, path, why)) {
         return false;
     }
     if (loaded->name[0] == '\0' && !name_after_file(loaded, file_name, why)) {
         return problem_at(why, path, 0, "the file's name: %s", why->text);
     }
-    if (loaded->trace != NULL) {
+    if (loaded->trace != nullptr) {
         take_defaults_from_trace(loaded);
     }
     for (size_t i = 0; i < setting_count; ++i) {
@@ -146,7 +146,7 @@ static bool load(workload *loaded, const char *path, const workload_setting *set
                                settings[i].value, why->text);
         }
     }
-    if (loaded->trace != NULL) {
+    if (loaded->trace != nullptr) {
         size_up_trace(loaded);
     } else if (!workload_read_lists(loaded, path, why) || !workload_size_up(loaded, path, why)) {
         return false;

@@ -10,7 +10,7 @@
 enum { WORKLOAD_FORMAT_VERSION = 2, WORKLOAD_DESCRIPTION_BYTES = 1024 };
 
 /* "all", "forever", "once" or "auto". */
-#define WORKLOAD_UNBOUNDED UINT64_MAX
+constexpr uint64_t WORKLOAD_UNBOUNDED = UINT64_MAX;
 
 typedef enum toggle { TOGGLE_OFF, TOGGLE_ON } toggle;
 typedef enum making { MAKE_CREATE, MAKE_NEW, MAKE_MANUAL } making;

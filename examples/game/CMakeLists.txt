@@ -1,5 +1,5 @@
 # On its own:  cmake -S examples/game -B build-game && cmake --build build-game
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(game LANGUAGES C CXX)
 
 set(checkout ${CMAKE_CURRENT_SOURCE_DIR}/../..)
@@ -24,7 +24,8 @@ find_path(recorder_folder autopool_recorder.h REQUIRED NO_CACHE
 set(game_sources main.cpp engine.cpp services.cpp shooter.cpp)
 include_directories(${recorder_folder})
 link_libraries(Threads::Threads)
-set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 # On its own Ref and pool, with the recorder's hooks and without.
 add_executable(game ${game_sources} own_ref.cpp)

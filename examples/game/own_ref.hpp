@@ -18,33 +18,23 @@ public:
 #ifdef GAME_ON_HEAP
     AUTOPOOL_HEAP_OPERATORS;
 #else
-    static void *operator new(std::size_t bytes) {
-        return noted(::operator new(bytes), bytes);
-    }
+    static void *operator new(std::size_t bytes) { return noted(::operator new(bytes), bytes); }
     static void *operator new(std::size_t bytes, const std::nothrow_t &nothrow) noexcept {
         return noted(::operator new(bytes, nothrow), bytes);
     }
     static void operator delete(void *memory) noexcept;
-    static void operator delete(void *memory, const std::nothrow_t &) noexcept {
-        operator delete(memory);
-    }
+    static void operator delete(void *memory, const std::nothrow_t &) noexcept { operator delete(memory); }
 #endif
 
-    Ref() {
-        autopool_record_constructed(this);
-    }
+    Ref() { autopool_record_constructed(this); }
     Ref(const Ref &) : Ref() {}
     Ref &operator=(const Ref &) = delete;
-    virtual ~Ref() {
-        autopool_record_destroyed(this);
-    }
+    virtual ~Ref() { autopool_record_destroyed(this); }
 
     void retain();
     void release();
     Ref *autorelease();
-    unsigned int getReferenceCount() const {
-        return _referenceCount;
-    }
+    unsigned int getReferenceCount() const { return _referenceCount; }
 
 protected:
     virtual void onLastRelease() {}

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(minimal C)
 
 find_package(autopool 1 REQUIRED)

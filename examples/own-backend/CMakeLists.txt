@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(pages C CXX)
 
 set(POOLBENCH_URL "" CACHE STRING "A git URL to build poolbench from, in place of an installed one")

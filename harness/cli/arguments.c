@@ -30,7 +30,7 @@ invocation command_parse(const command *which, int argc, char **argv) {
     const struct argp parser = {
         .options = which->options, .parser = collect, .args_doc = which->usage, .doc = which->help};
     argp_err_exit_status = STATUS_BAD_INPUT;
-    argp_parse(&parser, argc, argv, 0, NULL, &parsed);
+    argp_parse(&parser, argc, argv, 0, nullptr, &parsed);
     return parsed.call;
 }
 
@@ -77,7 +77,7 @@ exit_status command_run_without_runs(const command *which, int argc, char **argv
 typedef const char *namer(const run_data *run, size_t index);
 
 static const char *backend_name(const run_data *run, size_t index) {
-    return index != run->floor.backend ? run->backends[index].name : NULL;
+    return index != run->floor.backend ? run->backends[index].name : nullptr;
 }
 
 static const char *allocator_name(const run_data *run, size_t index) {
@@ -85,7 +85,7 @@ static const char *allocator_name(const run_data *run, size_t index) {
 }
 
 static const char *workload_name(const run_data *run, size_t index) {
-    return run->cases[index].first_of_workload == index ? run->cases[index].workload : NULL;
+    return run->cases[index].first_of_workload == index ? run->cases[index].workload : nullptr;
 }
 
 static bool find_name(const run_data *run, const char *kind, namer *name_of, size_t count, const char *name,
@@ -96,7 +96,7 @@ static bool find_name(const run_data *run, const char *kind, namer *name_of, siz
     for (size_t each = 0; each < count; ++each) {
         names[named] = name_of(run, each);
         indexes[named] = each;
-        named += names[named] != NULL;
+        named += names[named] != nullptr;
     }
     const size_t chosen = text_choose(kind, name, names, named, why);
     *index = indexes[chosen];
@@ -119,5 +119,5 @@ bool argument_workload(const run_data *run, const char *name, size_t *index, pro
 
 char *argument_next_item(char **list) {
     char *const item = strsep(list, ",");
-    return item != NULL ? text_trim(item) : NULL;
+    return item != nullptr ? text_trim(item) : nullptr;
 }

@@ -11,7 +11,7 @@ static bool read_threshold(const char *text, double *threshold, problem *why) {
     if (!quantity_share(text, threshold, why)) {
         return problem_set(why, "--threshold: %s", why->text);
     }
-    return *threshold < 1 || strchr(text, '%') != NULL ||
+    return *threshold < 1 || strchr(text, '%') != nullptr ||
            problem_set(why, "--threshold: write %s%% or a share below 1, such as 0.05", text);
 }
 
@@ -43,7 +43,7 @@ exit_status command_compare(int argc, char **argv) {
          "A sure change for the worse past this is a regression. The default is 5%. For slow frames it is at "
          "least 25%",
          0},
-        {"json", 'j', NULL, 0, "Print JSON, for scripts", 0},
+        {"json", 'j', nullptr, 0, "Print JSON, for scripts", 0},
         {0},
     };
     static const command self = {

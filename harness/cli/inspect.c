@@ -11,7 +11,7 @@ static const struct argp_option options[] = {
 
 static exit_status inspect(const invocation *call, problem *why) {
     const char *const workload_path =
-        call->option_count != 0 ? call->options[call->option_count - 1].text : NULL;
+        call->option_count != 0 ? call->options[call->option_count - 1].text : nullptr;
     return trace_inspect(call->arguments[0], workload_path, why) ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 

@@ -31,7 +31,7 @@ static bool print_workloads(problem *why) {
     bool loads = true;
     for (size_t i = 0; loads && i < all.paths.count; ++i) {
         workload loaded;
-        loads = workload_load(&loaded, all.paths.items[i], NULL, 0, why);
+        loads = workload_load(&loaded, all.paths.items[i], nullptr, 0, why);
         if (loads) {
             printf("  %-18s %s\n", loaded.name, loaded.description);
             workload_free(&loaded);
@@ -60,8 +60,8 @@ static exit_status list(const invocation *call, problem *why) {
 
 exit_status command_list(int argc, char **argv) {
     static const command self = {
-        NULL,
-        NULL,
+        nullptr,
+        nullptr,
         "Shows the backends, the allocators known by name, the built-in workloads, and "
         "the keys of a workload.\v"
         "Example, with a folder of your own workers:\n  "

@@ -75,7 +75,7 @@ int main(int argc, char **argv) {
     /* Past a limit on file size, a write should fail as it does on a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     exit_status status = STATUS_DONE;
-    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &status);
+    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, nullptr, &status);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_DONE) {
         perror("poolbench: standard output");
         return STATUS_FAILED;

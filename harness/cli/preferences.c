@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-#define LEAST_BUDGET_NS 1e3
-#define MOST_BUDGET_NS 60e9
+constexpr double LEAST_BUDGET_NS = 1e3;
+constexpr double MOST_BUDGET_NS = 60e9;
 
 bool argument_budget(const char *text, double *budget_ns, problem *why) {
     if (!quantity_frame_time(text, budget_ns, why)) {
@@ -23,9 +23,9 @@ static bool read_goal(preferences *wanted, const char *text, problem *why) {
 }
 
 static bool read_weights(preferences *wanted, const run_data *run, char *list, problem *why) {
-    for (char *item = argument_next_item(&list); item != NULL; item = argument_next_item(&list)) {
+    for (char *item = argument_next_item(&list); item != nullptr; item = argument_next_item(&list)) {
         char *const sign = strrchr(item, '=');
-        if (sign == NULL) {
+        if (sign == nullptr) {
             return problem_set(why, "--weight takes WORKLOAD=N, as in bullet-hell=0.5, not '%s'", item);
         }
         *sign = '\0';
@@ -40,7 +40,7 @@ static bool read_weights(preferences *wanted, const run_data *run, char *list, p
 
 static bool read_cap(preferences *wanted, char *text, problem *why) {
     const size_t length = strlen(text);
-    if (length > 0 && strchr("xX", text[length - 1]) != NULL) {
+    if (length > 0 && strchr("xX", text[length - 1]) != nullptr) {
         text[length - 1] = '\0';
         return quantity_share(text, &wanted->memory_cap_ratio, why) ||
                problem_set(why, "--max-memory: %s", why->text);
@@ -53,10 +53,10 @@ static bool read_cap(preferences *wanted, char *text, problem *why) {
 
 static bool read_allocators(preferences *wanted, const run_data *run, char *list, problem *why) {
     /* The first --allocator bars all that it does not name; a later one only allows more. */
-    if (memchr(wanted->barred, true, run->allocator_count) == NULL) {
+    if (memchr(wanted->barred, true, run->allocator_count) == nullptr) {
         memset(wanted->barred, true, run->allocator_count);
     }
-    for (char *item = argument_next_item(&list); item != NULL; item = argument_next_item(&list)) {
+    for (char *item = argument_next_item(&list); item != nullptr; item = argument_next_item(&list)) {
         size_t index = 0;
         if (!argument_allocator(run, item, &index, why)) {
             return false;
@@ -73,7 +73,7 @@ static bool read_today(preferences *wanted, const run_data *run, char *text, pro
                                      ? run->allocators[0]
                                      : USUAL_ALLOCATOR;
     return argument_backend(run, backend, &wanted->today.backend, why) &&
-           argument_allocator(run, text != NULL ? text : unstated, &wanted->today.allocator, why);
+           argument_allocator(run, text != nullptr ? text : unstated, &wanted->today.allocator, why);
 }
 
 static bool read_option(preferences *wanted, const run_data *run, given_option option, problem *why) {
@@ -110,7 +110,7 @@ bool advise_as_asked(advice *given, const invocation *call, const run_data *run,
     for (size_t index = 0; good && index < call->option_count; ++index) {
         /* The readers cut the text up, and another run may need it whole. */
         const given_option option = call->options[index];
-        char *const text = text_format("%s", option.text != NULL ? option.text : "");
+        char *const text = text_format("%s", option.text != nullptr ? option.text : "");
         good = read_option(&wanted, run, (given_option){option.key, text}, why);
         names_today = names_today || option.key == 't';
         free(text);

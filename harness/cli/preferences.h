@@ -6,15 +6,19 @@
 #include "harness/stats/advice.h"
 
 #define TODAY_OPTION                                                                                         \
-    {                                                                                                        \
-        "today", 't', "BACKEND[:ALLOCATOR]", 0,                                                              \
-            "What you use now. The default is the sweep's, or else " USUAL_BACKEND ":" USUAL_ALLOCATOR, 0    \
-    }
+    {"today",                                                                                                \
+     't',                                                                                                    \
+     "BACKEND[:ALLOCATOR]",                                                                                  \
+     0,                                                                                                      \
+     "What you use now. The default is the sweep's, or else " USUAL_BACKEND ":" USUAL_ALLOCATOR,             \
+     0}
 #define BUDGET_OPTION                                                                                        \
-    {                                                                                                        \
-        "budget", 'b', "TIME", 0,                                                                            \
-            "The time that a frame may take, such as 4ms. The default is the sweep's, or else 16.7ms", 0     \
-    }
+    {"budget",                                                                                               \
+     'b',                                                                                                    \
+     "TIME",                                                                                                 \
+     0,                                                                                                      \
+     "The time that a frame may take, such as 4ms. The default is the sweep's, or else 16.7ms",              \
+     0}
 
 /* The advice for one run, under the call's options. It reads the keys a, b, g, m, t and w, and passes over
  * the others. On failure nothing is left to free. */

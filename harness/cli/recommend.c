@@ -14,7 +14,7 @@ static const struct argp_option options[] = {
     {"allocator", 'a', "A,B", 0, "The allocators that you may ship. The default is all", 0},
     TODAY_OPTION,
     BUDGET_OPTION,
-    {"json", 'j', NULL, 0, "Print JSON, for scripts", 0},
+    {"json", 'j', nullptr, 0, "Print JSON, for scripts", 0},
     {0},
 };
 

@@ -23,7 +23,7 @@ static exit_status replay(const invocation *call, problem *why) {
     if (index < all.count) {
         const char *const worker = all.items[index].path;
         execl(worker, worker, events ? "--events" : "--replay", "--replay", "--", call->arguments[0],
-              (char *)NULL);
+              (char *)nullptr);
         problem_at(why, worker, 0, "%s", strerror(errno));
     }
     free(all.items);
@@ -34,7 +34,8 @@ static exit_status replay(const invocation *call, problem *why) {
 exit_status command_replay(int argc, char **argv) {
     static const struct argp_option options[] = {
         {"backend", OPTION_BACKEND, "NAME", 0, "The backend to play it on (vector)", 0},
-        {"events", OPTION_EVENTS, NULL, 0, "Print LINE: ID ID ... for each line that finalized something", 0},
+        {"events", OPTION_EVENTS, nullptr, 0, "Print LINE: ID ID ... for each line that finalized something",
+         0},
         {0}};
     static const command self = {
         options,

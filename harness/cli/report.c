@@ -80,7 +80,7 @@ static bool report_run(run_report *made, const advice *given, const char *folder
 
 /* NULL if there is to be no page but each run's own. */
 static const char *shared_folder(const invocation *call) {
-    const char *folder = call->run_count > 1 ? call->folders[0] : NULL;
+    const char *folder = call->run_count > 1 ? call->folders[0] : nullptr;
     for (size_t index = 0; index < call->option_count; ++index) {
         folder = call->options[index].key == 'o' ? call->options[index].text : folder;
     }
@@ -106,7 +106,7 @@ static bool report_runs(const invocation *call, const advice *each, problem *why
         fputs(index > 0 ? "\n" : "", stdout);
         good = report_run(&reports[index], &each[index], call->folders[index], why) && good;
     }
-    if (shared_folder(call) != NULL) {
+    if (shared_folder(call) != nullptr) {
         good = report_together(reports, call->run_count, shared_folder(call), why) && good;
     }
     for (size_t index = 0; index < call->run_count; ++index) {

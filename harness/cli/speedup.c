@@ -146,13 +146,13 @@ static bool measure_all(const speedup_runs *runs, const measure *what, problem *
 
 /* Each name is BACKEND, for all its allocators, or BACKEND:ALLOCATOR. */
 static bool admit(const run_data *run, char *names, bool *admitted, problem *why) {
-    for (char *name = argument_next_item(&names); name != NULL; name = argument_next_item(&names)) {
+    for (char *name = argument_next_item(&names); name != nullptr; name = argument_next_item(&names)) {
         setup which = {0, 0};
         if (!argument_backend(run, strsep(&name, ":"), &which.backend, why) ||
-            (name != NULL && !argument_allocator(run, name, &which.allocator, why))) {
+            (name != nullptr && !argument_allocator(run, name, &which.allocator, why))) {
             return false;
         }
-        memset(admitted + run_setup_number(run, which), true, name != NULL ? 1 : run->allocator_count);
+        memset(admitted + run_setup_number(run, which), true, name != nullptr ? 1 : run->allocator_count);
     }
     return true;
 }
@@ -175,12 +175,12 @@ static bool read_options(const invocation *call, speedup_runs *runs, problem *wh
     size_t backends = 0;
     for (size_t index = 0; index < call->option_count; ++index) {
         const given_option option = call->options[index];
-        backends += option.key != 'b' ? 0 : strchr(option.text, ',') == NULL ? 1 : 2;
+        backends += option.key != 'b' ? 0 : strchr(option.text, ',') == nullptr ? 1 : 2;
         if (!admit(runs->pick, option.text, option.key == 'b' ? runs->ours : runs->rivals, why)) {
             return false;
         }
     }
-    const bool names_rivals = memchr(runs->rivals, true, setups) != NULL;
+    const bool names_rivals = memchr(runs->rivals, true, setups) != nullptr;
     for (size_t number = 0; !names_rivals && number < setups; ++number) {
         runs->rivals[number] = !runs->ours[number];
     }

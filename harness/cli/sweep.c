@@ -22,7 +22,7 @@ typedef struct sweep {
 } sweep;
 
 static exit_status begin_new_run(sweep *self, problem *why) {
-    if (!sweep_plan_make(&self->plan, &self->options, NULL, why)) {
+    if (!sweep_plan_make(&self->plan, &self->options, nullptr, why)) {
         return STATUS_BAD_INPUT;
     }
     const exit_status status = folder_create(self->folder, &self->plan.run, why);
@@ -94,7 +94,7 @@ static void finish_measuring(sweep *self) {
 static exit_status report(const sweep *self) {
     text_list words = {0};
     texts_add(&words, "poolbench report");
-    if (self->options.resume && self->options.today != NULL) {
+    if (self->options.resume && self->options.today != nullptr) {
         texts_add(&words, "--today=%s", self->options.today);
     }
     if (self->options.resume && self->options.budget_ns > 0) {
@@ -112,10 +112,10 @@ static exit_status begin(sweep *self, const invocation *call, problem *why) {
         return STATUS_BAD_INPUT;
     }
     const sweep_options *const options = &self->options;
-    self->folder = options->out != NULL ? text_format("%s", options->out)
-                   : options->resume    ? folder_newest()
-                                        : folder_new_name();
-    if (self->folder == NULL) {
+    self->folder = options->out != nullptr ? text_format("%s", options->out)
+                   : options->resume       ? folder_newest()
+                                           : folder_new_name();
+    if (self->folder == nullptr) {
         problem_set(why, "cannot resume: results/ has no dated run; name one with --out");
         return STATUS_BAD_INPUT;
     }
@@ -142,7 +142,7 @@ static exit_status sweep_and_report(const invocation *call, problem *why) {
 exit_status command_sweep(int argc, char **argv) {
     static const command self = {
         sweep_option_table,
-        NULL,
+        nullptr,
         "Measures each backend on each allocator and workload, a fresh process each time, and then ranks, "
         "plots and reports. `poolbench list` shows the names and keys.\v"
         "Examples:\n"

@@ -67,7 +67,7 @@ const struct argp_option sweep_option_table[] = {
     {"timeout", OPTION_TIMEOUT, "SECONDS", 0,
      "When a process counts as hung (a worker: a minute, or more for a large case; a program: 300)",
      GROUP_HOW},
-    {"keep-disturbed", OPTION_KEEP_DISTURBED, NULL, 0,
+    {"keep-disturbed", OPTION_KEEP_DISTURBED, nullptr, 0,
      "Keep samples that shared their core with other work. Their figures cannot be trusted", GROUP_HOW},
     {"today", OPTION_TODAY, "BACKEND[:ALLOCATOR]", 0, "What you use now (vector:glibc, or the first program)",
      GROUP_REPORT},
@@ -75,7 +75,8 @@ const struct argp_option sweep_option_table[] = {
      GROUP_REPORT},
     {"out", OPTION_OUT, "DIR", 0, "The run's folder (results/DATE-TIME). Results are never overwritten",
      GROUP_FOLDER},
-    {"resume", OPTION_RESUME, NULL, 0, "Complete the run in --out, or the newest in results/", GROUP_FOLDER},
+    {"resume", OPTION_RESUME, nullptr, 0, "Complete the run in --out, or the newest in results/",
+     GROUP_FOLDER},
     {0}};
 
 static bool read_count(const char *text, uint64_t least, uint64_t most, uint64_t *count, problem *why) {
@@ -146,7 +147,7 @@ static bool take_all(sweep_options *options, const invocation *call, problem *wh
         const given_option *const given = &call->options[index];
         const struct argp_option *const row = &sweep_option_table[given->key - OPTION_PRESET];
         const bool is_stored = row->group != GROUP_FOLDER;
-        const char *const text = given->text != NULL ? given->text : "";
+        const char *const text = given->text != nullptr ? given->text : "";
         if ((is_stored && !text_is_printable(text, why)) ||
             !take(options, (sweep_option)given->key, text, why)) {
             return problem_set(why, "--%s: %s", row->name, why->text);
@@ -154,7 +155,7 @@ static bool take_all(sweep_options *options, const invocation *call, problem *wh
         if (is_stored) {
             texts_add(&options->command, "--%s", row->name);
         }
-        if (is_stored && given->text != NULL) {
+        if (is_stored && given->text != nullptr) {
             texts_add(&options->command, "%s", text);
         }
         options->names_what_to_measure = options->names_what_to_measure || row->group == GROUP_WHAT;

@@ -20,7 +20,7 @@ fact core_frequency_fact(const char *root, int core, const char *name) {
 
 /* `list` is such as 0-3,8. */
 static bool is_listed(const char *list, int core) {
-    for (char *end = NULL; *list != '\0'; list = end + (*end != '\0')) {
+    for (char *end = nullptr; *list != '\0'; list = end + (*end != '\0')) {
         const long first = strtol(list, &end, 10);
         const long last = *end == '-' ? strtol(end + 1, &end, 10) : first;
         if (core >= first && core <= last) {
@@ -82,7 +82,7 @@ enum { MAKER_ARM = 0x41 };
 /* Each list ends with what stands for any other number. */
 static const numbered_name arm_makers[] = {{MAKER_ARM, "Arm"}, {0x42, "Broadcom"}, {0x48, "HiSilicon"},
                                            {0x4e, "NVIDIA"},   {0x51, "Qualcomm"}, {0x53, "Samsung"},
-                                           {0x61, "Apple"},    {0xc0, "Ampere"},   {0, NULL}};
+                                           {0x61, "Apple"},    {0xc0, "Ampere"},   {0, nullptr}};
 static const numbered_name arm_parts[] = {
     {0xc07, "Cortex-A7"},   {0xc09, "Cortex-A9"},   {0xc0e, "Cortex-A17"},  {0xc0f, "Cortex-A15"},
     {0xd03, "Cortex-A53"},  {0xd04, "Cortex-A35"},  {0xd05, "Cortex-A55"},  {0xd07, "Cortex-A57"},
@@ -90,10 +90,10 @@ static const numbered_name arm_parts[] = {
     {0xd0c, "Neoverse-N1"}, {0xd0d, "Cortex-A77"},  {0xd40, "Neoverse-V1"}, {0xd41, "Cortex-A78"},
     {0xd44, "Cortex-X1"},   {0xd46, "Cortex-A510"}, {0xd47, "Cortex-A710"}, {0xd48, "Cortex-X2"},
     {0xd49, "Neoverse-N2"}, {0xd4d, "Cortex-A715"}, {0xd4e, "Cortex-X3"},   {0xd4f, "Neoverse-V2"},
-    {0xd80, "Cortex-A520"}, {0xd81, "Cortex-A720"}, {0xd82, "Cortex-X4"},   {0, NULL}};
+    {0xd80, "Cortex-A520"}, {0xd81, "Cortex-A720"}, {0xd82, "Cortex-X4"},   {0, nullptr}};
 
 static const char *name_in(const numbered_name *list, uint64_t number) {
-    while (list->name != NULL && list->number != number) {
+    while (list->name != nullptr && list->number != number) {
         ++list;
     }
     return list->name;
@@ -109,9 +109,9 @@ fact core_name(const char *root, int core) {
         return name;
     }
     name.is_known = true;
-    if (maker == MAKER_ARM && name_in(arm_parts, part) != NULL) {
+    if (maker == MAKER_ARM && name_in(arm_parts, part) != nullptr) {
         snprintf(name.text, sizeof name.text, "Arm %s", name_in(arm_parts, part));
-    } else if (name_in(arm_makers, maker) != NULL) {
+    } else if (name_in(arm_makers, maker) != nullptr) {
         snprintf(name.text, sizeof name.text, "%s part 0x%03" PRIx64, name_in(arm_makers, maker), part);
     } else {
         snprintf(name.text, sizeof name.text, "ARM maker 0x%02" PRIx64 " part 0x%03" PRIx64, maker, part);

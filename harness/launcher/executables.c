@@ -18,12 +18,12 @@ static text_list words_of(const char *command) {
     size_t length = 0;
     char quote = '\0';
     for (const char *at = command; at == command || at[-1] != '\0'; ++at) {
-        if (*at == '\0' || (quote == '\0' && strchr(" ;&|()<>", *at) != NULL)) {
+        if (*at == '\0' || (quote == '\0' && strchr(" ;&|()<>", *at) != nullptr)) {
             if (length != 0) {
                 texts_add(&words, "%.*s", (int)length, word);
             }
             length = 0;
-        } else if (*at == quote || (quote == '\0' && strchr("'\"", *at) != NULL)) {
+        } else if (*at == quote || (quote == '\0' && strchr("'\"", *at) != nullptr)) {
             quote = (char)(quote == '\0' ? *at : '\0');
         } else {
             word[length++] = *at;

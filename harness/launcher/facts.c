@@ -23,7 +23,7 @@ fact fact_from(char *text) {
 }
 
 uint64_t fact_number(fact found) {
-    return strtoull(found.text, NULL, 0);
+    return strtoull(found.text, nullptr, 0);
 }
 
 static bool starts_with(const char *line, const char *start) {
@@ -34,10 +34,10 @@ fact fact_of_core(const char *cpuinfo, int core, const char *start) {
     static const char heading[] = "processor";
     fact found = {0};
     FILE *const file = fopen(cpuinfo, "re");
-    char *line = NULL;
+    char *line = nullptr;
     size_t room = 0;
     bool has_begun = core == EVERY_CORE;
-    while (!found.is_known && file != NULL && getline(&line, &room, file) >= 0) {
+    while (!found.is_known && file != nullptr && getline(&line, &room, file) >= 0) {
         if (has_begun && starts_with(line, start)) {
             found = fact_from(line + strlen(start));
         } else if (!has_begun && starts_with(line, heading)) {
@@ -45,7 +45,7 @@ fact fact_of_core(const char *cpuinfo, int core, const char *start) {
         }
     }
     free(line);
-    if (file != NULL) {
+    if (file != nullptr) {
         fclose(file);
     }
     return found;

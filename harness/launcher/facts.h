@@ -2,7 +2,6 @@
 #ifndef HARNESS_LAUNCHER_FACTS_H
 #define HARNESS_LAUNCHER_FACTS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct fact {
@@ -15,7 +14,7 @@ fact fact_after(const char *path, const char *start);
 /* The same, but only from the line "processor : CORE" on. */
 fact fact_of_core(const char *cpuinfo, int core, const char *start);
 /* The first line of the file whose path the arguments give. */
-__attribute__((format(printf, 1, 2))) fact fact_in(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] fact fact_in(const char *format, ...);
 
 fact fact_from(char *text);
 /* Decimal, or hexadecimal after 0x. 0 if it is no number. */

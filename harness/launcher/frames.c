@@ -28,7 +28,7 @@ typedef struct frame_list {
 static size_t read_numbers(const char *text, double numbers[MOST_COLUMNS]) {
     size_t columns = 0;
     while (columns < MOST_COLUMNS && isdigit((uint8_t)*text)) {
-        char *end = NULL;
+        char *end = nullptr;
         numbers[columns++] = strtod(text, &end);
         if (end > text + strspn(text, "0123456789.eE+-")) {
             return 0;
@@ -143,11 +143,12 @@ static bool check_frames(const frame_list *list, uint64_t warmup, problem *why) 
 
 json_t *frames_sample(const char *path, frames_options options, problem *why) {
     frame_list list = {0};
-    json_t *sample = NULL;
+    json_t *sample = nullptr;
     if (read_frames(&list, path, why)) {
         const uint64_t warmup =
             options.warmup_frames == WARMUP_A_TENTH ? list.count / 10 : options.warmup_frames;
-        sample = check_frames(&list, warmup, why) ? sample_of(&list, (size_t)warmup, options.rounds) : NULL;
+        sample =
+            check_frames(&list, warmup, why) ? sample_of(&list, (size_t)warmup, options.rounds) : nullptr;
     }
     free(list.times[FRAME]);
     free(list.times[DRAIN]);

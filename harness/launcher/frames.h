@@ -9,7 +9,7 @@
 
 enum { FRAMES_FILE_BYTES_LIMIT = 128 << 20 };
 
-#define WARMUP_A_TENTH UINT64_MAX
+constexpr uint64_t WARMUP_A_TENTH = UINT64_MAX;
 
 typedef struct frames_options {
     uint64_t warmup_frames;

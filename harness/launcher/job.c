@@ -28,12 +28,12 @@ static bool changes_figures(const char *variable) {
 
 static void set_environment(const job *self) {
     char **kept = environ;
-    for (char **variable = environ; *variable != NULL; ++variable) {
+    for (char **variable = environ; *variable != nullptr; ++variable) {
         if (!changes_figures(*variable)) {
             *kept++ = *variable;
         }
     }
-    *kept = NULL;
+    *kept = nullptr;
     for (size_t i = 0; i < self->variables.count; ++i) {
         putenv(self->variables.items[i]);
     }
@@ -43,7 +43,7 @@ static void set_environment(const job *self) {
         /* LD_PRELOAD has no way to quote these, so such a file goes by its descriptor. The number is high,
          * since a script may use the low ones. */
         enum { LOWEST_DESCRIPTOR = 100 };
-        if (strpbrk(library, " :$") != NULL) {
+        if (strpbrk(library, " :$") != nullptr) {
             texts_add(&libraries, "/proc/self/fd/%d",
                       fcntl(open(library, O_RDONLY | O_CLOEXEC), F_DUPFD, LOWEST_DESCRIPTOR));
         } else {
@@ -75,7 +75,7 @@ static void prepare(const void *context) {
 static bool frames_fit(const void *context) {
     const job *const self = context;
     struct stat file;
-    return self->frames_path == NULL || stat(self->frames_path, &file) != 0 ||
+    return self->frames_path == nullptr || stat(self->frames_path, &file) != 0 ||
            file.st_size <= FRAMES_FILE_BYTES_LIMIT;
 }
 
@@ -86,7 +86,7 @@ static const char *last_words(const process_result *result) {
 }
 
 static bool explain(const job *self, const process_result *result, problem *why) {
-    const bool is_program = self->frames_path != NULL;
+    const bool is_program = self->frames_path != nullptr;
     const char *const who = is_program ? "the program" : "the worker";
     const bool shell_saw_signal =
         is_program && result->code > SHELL_SIGNAL_STATUS && result->code < SHELL_SIGNAL_STATUS + SIGRTMIN;
@@ -120,7 +120,7 @@ static bool explain(const job *self, const process_result *result, problem *why)
 bool job_run(const job *self, process_result *result, problem *why) {
     *result = process_run(&(process_request){.arguments = self->arguments.items,
                                              .seconds = self->seconds,
-                                             .discards_output = self->frames_path != NULL,
+                                             .discards_output = self->frames_path != nullptr,
                                              .is_measured = true,
                                              .prepare = prepare,
                                              .may_go_on = frames_fit,
@@ -135,10 +135,10 @@ bool job_run(const job *self, process_result *result, problem *why) {
 json_t *job_run_worker(const job *self, problem *why) {
     process_result result;
     const bool ran = job_run(self, &result, why);
-    json_t *printed = ran ? json_loads(result.output, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+    json_t *printed = ran ? json_loads(result.output, JSON_DISABLE_EOF_CHECK, nullptr) : nullptr;
     if (ran && !json_is_object(printed)) {
         json_decref(printed);
-        printed = NULL;
+        printed = nullptr;
         explain(self, &result, why);
     }
     free(result.output);

@@ -60,7 +60,7 @@ static const char *huge_pages(const char *root, text_list *texts) {
     fact choices = fact_in("%s/sys/kernel/mm/transparent_hugepage/enabled", root);
     char *rest = choices.text;
     strsep(&rest, "[");
-    return rest != NULL ? keep(texts, fact_from(strsep(&rest, "]"))) : "unknown";
+    return rest != nullptr ? keep(texts, fact_from(strsep(&rest, "]"))) : "unknown";
 }
 
 /* The least of what is free, the control group's limit and ulimit. */

@@ -37,7 +37,7 @@ static const struct argp_option options[] = {
     {"scratch", OPTION_SCRATCH, "DIR", 0, "Where the program's frames go", 0},
     {"warmup", OPTION_WARMUP, "N", 0, "The program's warm-up frames", 0},
     {"rounds", OPTION_ROUNDS, "N", 0, "The run's rounds", 0},
-    {"machine", OPTION_MACHINE, NULL, 0, "Only describe this machine", 0},
+    {"machine", OPTION_MACHINE, nullptr, 0, "Only describe this machine", 0},
     {"fingerprint-of", OPTION_FINGERPRINT_OF, "COMMAND", 0, "Only give the fingerprint of its executables",
      0},
     {"expect", OPTION_EXPECT, "FINGERPRINT", 0, "Measure, but give no answer unless the fingerprint is this",
@@ -52,7 +52,7 @@ typedef struct request {
 } request;
 
 static void take(request *asked, given_option option) {
-    const uint64_t number = option.text != NULL ? strtoull(option.text, NULL, 10) : 0;
+    const uint64_t number = option.text != nullptr ? strtoull(option.text, nullptr, 10) : 0;
     switch ((launcher_option)option.key) {
     case OPTION_CPU:
         asked->job.core = (int)number;
@@ -103,7 +103,7 @@ static char *describe_machine(int core, problem *why) {
     const cpu_set_t allowed = allowed_cores();
     if (core != ANY_CORE && !CPU_ISSET((size_t)core, &allowed)) {
         problem_set(why, "--cpu: processor %d is not available", core);
-        return NULL;
+        return nullptr;
     }
     text_list texts = {0};
     const run_machine machine =
@@ -122,8 +122,9 @@ static void leave_core(int core) {
 
 static char *measure(request *asked, problem *why) {
     leave_core(asked->job.core);
-    json_t *const result = asked->program.command != NULL ? program_measure(&asked->job, &asked->program, why)
-                                                          : job_run_worker(&asked->job, why);
+    json_t *const result = asked->program.command != nullptr
+                               ? program_measure(&asked->job, &asked->program, why)
+                               : job_run_worker(&asked->job, why);
     const uint64_t khz = fact_number(core_frequency_fact("", asked->job.core, "scaling_cur_freq"));
     if (khz != 0) {
         json_object_set_new(result, "core_khz", json_integer((json_int_t)khz));
@@ -138,8 +139,8 @@ static char *fingerprint_text(const char *line) {
 }
 
 static bool is_as_expected(const request *asked, problem *why) {
-    char *const found = asked->expected != NULL ? fingerprint_text(asked->fingerprinted) : NULL;
-    const bool same = found == NULL || strcmp(found, asked->expected) == 0;
+    char *const found = asked->expected != nullptr ? fingerprint_text(asked->fingerprinted) : nullptr;
+    const bool same = found == nullptr || strcmp(found, asked->expected) == 0;
     free(found);
     return same || problem_set(why, "%s: the program was rebuilt during the sweep", asked->fingerprinted);
 }
@@ -147,7 +148,7 @@ static bool is_as_expected(const request *asked, problem *why) {
 static exit_status launch(const invocation *call, problem *why) {
     const char *const temporary = getenv("TMPDIR");
     request asked = {.job = {.core = ANY_CORE, .seconds = DEFAULT_SECONDS},
-                     .program = {.scratch = temporary != NULL && temporary[0] != '\0' ? temporary : "/tmp",
+                     .program = {.scratch = temporary != nullptr && temporary[0] != '\0' ? temporary : "/tmp",
                                  .frames = {WARMUP_A_TENTH, 1}}};
     for (size_t i = 0; i < call->option_count; ++i) {
         take(&asked, call->options[i]);
@@ -158,16 +159,16 @@ static exit_status launch(const invocation *call, problem *why) {
     process_catch_signals();
     problem failure = {""};
     char *const result = asked.wants_machine ? describe_machine(asked.job.core, &failure)
-                         : asked.program.command != NULL || call->argument_count != 0
+                         : asked.program.command != nullptr || call->argument_count != 0
                              ? measure(&asked, &failure)
-                         : asked.fingerprinted != NULL ? fingerprint_text(asked.fingerprinted)
-                                                       : NULL;
+                         : asked.fingerprinted != nullptr ? fingerprint_text(asked.fingerprinted)
+                                                          : nullptr;
     const bool answers =
-        (result != NULL || failure.text[0] != '\0' || problem_set(why, "the launcher stopped")) &&
+        (result != nullptr || failure.text[0] != '\0' || problem_set(why, "the launcher stopped")) &&
         is_as_expected(&asked, why);
     if (answers) {
-        printf("\n%s%s\n", result != NULL ? ANSWER_RESULT : ANSWER_FAILURE,
-               result != NULL ? result : failure.text);
+        printf("\n%s%s\n", result != nullptr ? ANSWER_RESULT : ANSWER_FAILURE,
+               result != nullptr ? result : failure.text);
     }
     free(result);
     texts_free(&asked.job.arguments);

@@ -51,8 +51,8 @@ static json_t *run_program(const job *prepared, const program_options *options, 
     const bool ran = job_run(prepared, &result, why);
     const double idle_ns = core_idle_ns(prepared->core) - idle_before_ns;
     free(result.output);
-    json_t *const sample = ran ? frames_sample(prepared->frames_path, options->frames, why) : NULL;
-    if (sample != NULL) {
+    json_t *const sample = ran ? frames_sample(prepared->frames_path, options->frames, why) : nullptr;
+    if (sample != nullptr) {
         json_object_set_new(sample, "peak_rss_bytes",
                             json_integer((json_int_t)result.usage.ru_maxrss * 1024));
         json_object_set_new(sample, "page_faults",
@@ -77,15 +77,15 @@ static void add_probe(job *base, const char *probe, const char *proof_path) {
 
 json_t *program_measure(job *base, const program_options *options, problem *why) {
     /* The probe would miss this if the shell opened the frames file for it. */
-    if (options->probe != NULL && !executables_are_dynamic(options->command, why)) {
+    if (options->probe != nullptr && !executables_are_dynamic(options->command, why)) {
         problem_append(why, SYSTEM_HINT);
-        return NULL;
+        return nullptr;
     }
     text_list paths = {0};
     char *const pattern = texts_add(&paths, "%s/poolbench-XXXXXX", options->scratch);
     /* A whole path, since the program may change its folder. */
-    char *const folder = mkdtemp(pattern) != NULL ? realpath(pattern, NULL) : NULL;
-    if (folder == NULL) {
+    char *const folder = mkdtemp(pattern) != nullptr ? realpath(pattern, nullptr) : nullptr;
+    if (folder == nullptr) {
         problem_at(why, options->scratch, 0, "cannot make a folder for the frames: %s", strerror(errno));
         exit((int)problem_print(why, STATUS_FAILED));
     }
@@ -95,13 +95,13 @@ json_t *program_measure(job *base, const program_options *options, problem *why)
     texts_add(&base->arguments, "sh");
     texts_add(&base->arguments, "-c");
     texts_add(&base->arguments, "%s", options->command);
-    if (options->probe != NULL) {
+    if (options->probe != nullptr) {
         add_probe(base, options->probe, proof_path);
     }
     json_t *sample = run_program(base, options, why);
-    if (sample != NULL && options->probe != NULL && !check_proof(proof_path, sample, why)) {
+    if (sample != nullptr && options->probe != nullptr && !check_proof(proof_path, sample, why)) {
         json_decref(sample);
-        sample = NULL;
+        sample = nullptr;
     }
     remove(base->frames_path);
     remove(proof_path);

@@ -6,7 +6,7 @@
 #include "harness/stats/slowdown.h"
 
 static const char *const verdict_names[VERDICT_COUNT] = {"none", "unsure", "keep", "too small", "change"};
-static const char *const doubt_names[DOUBT_COUNT] = {NULL,    "few rounds",     "disturbed", "unfinished",
+static const char *const doubt_names[DOUBT_COUNT] = {nullptr, "few rounds",     "disturbed", "unfinished",
                                                      "noise", "near threshold", "spike"};
 static const char *const role_names[CASE_ROLE_COUNT] = {"counted",   "varied point", "no finalizers",
                                                         "no weight", "disturbed",    "not measured"};
@@ -28,13 +28,13 @@ static json_t *gain_json(gain of) {
 }
 
 static json_t *choice_json(const advice *given, const choice *made) {
-    if (made->place == NULL) {
+    if (made->place == nullptr) {
         return json_null();
     }
     const run_data *const run = given->run;
     const setup which = made->place->setup;
     const figure memory_saving = made->memory.saving;
-    json_t *const object = setup_json(run, which, NULL);
+    json_t *const object = setup_json(run, which, nullptr);
     put(object, "effort", json_string(effort_names[advice_effort(given, which)]));
     put(object, "tied", json_boolean(made->place->tied));
     put(object, "speedup", figure_json(made->by_goal.speedup));
@@ -94,7 +94,7 @@ static void add_ranking(json_t *root, const advice *given) {
                setup_json(run, entry->setup,
                           json_pack("{s:o, s:b}", "ratio", figure_json(entry->ratio), "tied", entry->tied)));
         if (entry != given->winner.place && entry->tied) {
-            append(root, "ties", setup_json(run, entry->setup, NULL));
+            append(root, "ties", setup_json(run, entry->setup, nullptr));
         }
     }
     for (size_t number = 0; number < run_setup_count(run); ++number) {
@@ -164,7 +164,7 @@ static void add_conditions(json_t *root, const advice *given) {
     put(root, "budget_ns", number_json(given->budget_ns));
     put(root, "margin", number_json(TIE_MARGIN));
     put(root, "memory_metric", json_string(metrics[given->memory_metric].name));
-    put(root, "machine", json_loads(machine, 0, NULL));
+    put(root, "machine", json_loads(machine, 0, nullptr));
     put(root, "slowdown", isnan(slowdown.value) ? json_null() : figure_json(slowdown));
     put(root, "finished", json_boolean(run->unmeasured == 0));
     put(root, "disturbed_samples",

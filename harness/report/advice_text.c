@@ -71,14 +71,14 @@ static void describe_rule(document *doc, const advice *given) {
 
 /* Cases that do not count may save more than any that does. */
 static void describe_greatest_saving(document *doc, const advice *given) {
-    const gain *greatest = NULL;
+    const gain *greatest = nullptr;
     for (size_t index = 0; index < given->run->case_count; ++index) {
         const gain *const frame = &given->cases[index].frame;
-        if (frame->saving.value > (greatest != NULL ? greatest->saving.value : 0)) {
+        if (frame->saving.value > (greatest != nullptr ? greatest->saving.value : 0)) {
             greatest = frame;
         }
     }
-    if (greatest != NULL && given->goal == GOAL_FRAME &&
+    if (greatest != nullptr && given->goal == GOAL_FRAME &&
         given->cases[greatest->case_index].role != CASE_COUNTED) {
         doc_topic(doc, "Other cases",
                   "Over all %zu cases, also those that do not count, the greatest saving is %s%s.",
@@ -154,7 +154,7 @@ static void describe_price(document *doc, const advice *given) {
 static void describe_alternatives(document *doc, const advice *given) {
     const run_data *const run = given->run;
     const choice *const cheaper = &given->cheapest_tie;
-    if (given->verdict == VERDICT_CHANGE && cheaper->place != NULL &&
+    if (given->verdict == VERDICT_CHANGE && cheaper->place != nullptr &&
         !setup_equals(cheaper->place->setup, given->today)) {
         doc_topic(doc, "Tie",
                   "%s is not shown to be worse, and it takes less work or less memory: %s. It saves %s in a "
@@ -183,7 +183,7 @@ static size_t list_steps(const advice *given, const choice *steps[EFFORT_COUNT])
     size_t count = 0;
     for (effort level = EFFORT_ALLOCATOR; level < EFFORT_PROGRAM; ++level) {
         const choice *const best = &given->by_effort[level];
-        if (best->place != NULL && !setup_equals(best->place->setup, given->today) &&
+        if (best->place != nullptr && !setup_equals(best->place->setup, given->today) &&
             (count == 0 || best->place != steps[count - 1]->place)) {
             steps[count++] = best;
         }
@@ -216,7 +216,7 @@ static void describe_steps(document *doc, const advice *given) {
     doc_note(doc, "Savings are against %s, and brackets hold 95%% intervals.",
              show_setup(run, given->today).text);
     doc_columns(doc, "take", "if you", "saves in a usual frame", "saves in the slowest frame", "memory",
-                NULL);
+                nullptr);
     for (size_t index = 0; index < count; ++index) {
         const choice *const best = steps[index];
         doc_cell(doc, "%s", show_setup(run, best->place->setup).text);

@@ -75,7 +75,7 @@ static void fill_allocators(panel *made, const case_plot *self, const case_view 
             const figure found = cell_figure(cell_of(view, which), self->metric);
             if (!has_row && !isnan(found.value)) {
                 const setup today = {backend, view->given->today.allocator};
-                panel_row(made, run->backends[backend].name, NULL, NULL, is_today(view, today));
+                panel_row(made, run->backends[backend].name, nullptr, nullptr, is_today(view, today));
                 has_row = true;
             }
             panel_dot(made, which.allocator, found, backend_colour(run, backend));
@@ -193,11 +193,11 @@ static void fill_held(panel *made, const case_plot *self, const case_view *view)
 #define STRIPS_NOTE "Rows share one scale; the figure is the peak"
 
 static const case_plot case_plots[] = {
-    {"frame", TOPIC_CASE_TIME, NULL, "The mean; less is better", ALLOCATORS_READING, PANEL_DOTS, METRIC_FRAME,
-     fill_allocators, false},
+    {"frame", TOPIC_CASE_TIME, nullptr, "The mean; less is better", ALLOCATORS_READING, PANEL_DOTS,
+     METRIC_FRAME, fill_allocators, false},
     {"drain", TOPIC_CASE_TIME, "Drain time a frame", "The mean; less is better", ALLOCATORS_READING,
      PANEL_DOTS, METRIC_DRAIN, fill_allocators, false},
-    {"throughput", NULL, "Objects made in a second of object time", "More is better", ALLOCATORS_READING,
+    {"throughput", nullptr, "Objects made in a second of object time", "More is better", ALLOCATORS_READING,
      PANEL_DOTS, METRIC_THROUGHPUT, fill_allocators, false},
     {"tails", TOPIC_CASE_SPIKES, "Usual and slowest frames", "The figure is the slowest frame",
      "1 frame in 100 is slower than p99. Whiskers are 95% intervals. " ROWS_READING, PANEL_DOTS,
@@ -206,36 +206,38 @@ static const case_plot case_plots[] = {
      "Each point is the maximum of a few frames",
      "The lines are maxima, so they lie above the mean. Warm-up frames are left out.", PANEL_LINES,
      METRIC_FRAME, fill_timeline, true},
-    {"memory", TOPIC_CASE_MEMORY, NULL, STRIPS_NOTE, "Resident memory through the first round. " ROWS_READING,
-     PANEL_STRIPS, METRIC_MEMORY, fill_resident, false},
+    {"memory", TOPIC_CASE_MEMORY, nullptr, STRIPS_NOTE,
+     "Resident memory through the first round. " ROWS_READING, PANEL_STRIPS, METRIC_MEMORY, fill_resident,
+     false},
     {"held", TOPIC_CASE_MEMORY, "The backend's own memory over time", STRIPS_NOTE,
      "What the backend holds through the first round. " ROWS_READING, PANEL_STRIPS, METRIC_MEMORY, fill_held,
      false},
 };
 
 static label title_of(const case_plot *kind, const advice *given) {
-    if (kind->title == NULL && kind->metric == METRIC_MEMORY) {
+    if (kind->title == nullptr && kind->metric == METRIC_MEMORY) {
         return label_format("%s over time", given->memory_metric == METRIC_MEMORY
                                                 ? "The whole process's memory"
                                                 : "Added memory");
     }
-    return sentence_case(kind->title != NULL ? kind->title : metric_name(given->run, kind->metric));
+    return sentence_case(kind->title != nullptr ? kind->title : metric_name(given->run, kind->metric));
 }
 
 static void add_case_panel(plot *whole, const case_plot *kind, const case_view *view) {
     const label title = title_of(kind, view->given);
     const label axis = label_format("of %s", time_name(view->run));
     panel made;
-    panel_open(&made, (panel_layout){.kind = kind->kind,
-                                     .title = title.text,
-                                     .title_in_grid = view->run->cases[view->index].label,
-                                     .note = kind->note,
-                                     .value_title = metrics[kind->metric].unit == UNIT_NS ? axis.text : NULL,
-                                     .x_title = "frame number",
-                                     .unit = metrics[kind->metric].unit,
-                                     .may_be_log = kind->marks_budget,
-                                     .reference = kind->marks_budget ? view->given->budget_ns : 0,
-                                     .reference_name = "budget"});
+    panel_open(&made,
+               (panel_layout){.kind = kind->kind,
+                              .title = title.text,
+                              .title_in_grid = view->run->cases[view->index].label,
+                              .note = kind->note,
+                              .value_title = metrics[kind->metric].unit == UNIT_NS ? axis.text : nullptr,
+                              .x_title = "frame number",
+                              .unit = metrics[kind->metric].unit,
+                              .may_be_log = kind->marks_budget,
+                              .reference = kind->marks_budget ? view->given->budget_ns : 0,
+                              .reference_name = "budget"});
     kind->fill(&made, kind, view);
     plot_add(whole, &made, kind->topic, view->index);
 }

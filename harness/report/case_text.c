@@ -28,9 +28,9 @@ size_t count_varied_points(const run_data *run) {
 /* ---- The advised setup against today's ---- */
 
 static void add_gain_columns(document *doc, const advice *given, const char *difference) {
-    doc_columns(doc, "workload", "today", NULL);
+    doc_columns(doc, "workload", "today", nullptr);
     if (has_rival(given)) {
-        doc_columns(doc, show_setup(given->run, given->winner.place->setup).text, difference, NULL);
+        doc_columns(doc, show_setup(given->run, given->winner.place->setup).text, difference, nullptr);
     }
 }
 
@@ -59,7 +59,7 @@ void describe_usual_frames(document *doc, const advice *given) {
                  : "");
     add_gain_columns(doc, given, "saving");
     doc_columns(doc, has_rival(given) ? "saving, of the budget" : "of the budget",
-                run->plan.of_programs ? NULL : "objects a frame", NULL);
+                run->plan.of_programs ? nullptr : "objects a frame", nullptr);
     for (size_t index = 0; index < run->case_count; ++index) {
         if (run->cases[index].is_headline) {
             const gain frame = given->cases[index].frame;
@@ -82,7 +82,7 @@ void describe_slowest_frames(document *doc, const advice *given) {
              "%s. Warm-up frames count here too. %s",
              time_name(run), show_value(given->budget_ns, UNIT_NS).text, show_table_basis(given).text);
     add_gain_columns(doc, given, "saving");
-    doc_columns(doc, "over budget today", has_rival(given) ? "over budget after" : NULL, NULL);
+    doc_columns(doc, "over budget today", has_rival(given) ? "over budget after" : nullptr, nullptr);
     for (size_t index = 0; index < run->case_count; ++index) {
         if (run->cases[index].is_headline) {
             add_gain_cells(doc, given, index, given->cases[index].slowest, UNIT_NS);
@@ -107,7 +107,8 @@ void describe_memory(document *doc, const advice *given) {
             : "Peak memory is that of the whole process, with all that it holds besides the objects.",
         show_table_basis(given).text);
     add_gain_columns(doc, given, "extra memory");
-    doc_columns(doc, has_added ? "growth today" : NULL, has_rival(given) ? "growth after" : NULL, NULL);
+    doc_columns(doc, has_added ? "growth today" : nullptr, has_rival(given) ? "growth after" : nullptr,
+                nullptr);
     const setup grown[] = {given->today, given->winner.place->setup};
     const size_t growth_columns = has_added ? 1U + has_rival(given) : 0;
     for (size_t index = 0; index < run->case_count; ++index) {
@@ -164,7 +165,7 @@ void describe_workloads(document *doc, const advice *given) {
         label_append(&text, " No object here has a destructor, though every object of a C++ engine has one.");
     }
     doc_note(doc, "%s", text.text);
-    doc_columns(doc, "workload", "what it is", "counts", NULL);
+    doc_columns(doc, "workload", "what it is", "counts", nullptr);
     for (size_t index = 0; index < run->case_count; ++index) {
         if (run->cases[index].is_headline) {
             doc_case(doc, run, index);

@@ -85,7 +85,7 @@ static void describe_changes(document *doc, const comparison *made) {
              "More is worse, and brackets hold 95%% intervals. The threshold is %g%%, and %g%% for slow "
              "frames, which vary more.",
              made->threshold * 100, fmax(made->threshold, LEAST_TAIL_THRESHOLD) * 100);
-    doc_columns(doc, backend_word(run), "allocator", "workload", "figure", "change", "", NULL);
+    doc_columns(doc, backend_word(run), "allocator", "workload", "figure", "change", "", nullptr);
     for (size_t position = 0; position < made->change_count; ++position) {
         const change *const found = &made->changes[position];
         const scope cells = found->scope;
@@ -105,7 +105,7 @@ static void add_mismatch(document *doc, const mismatch *found) {
         const run_cell *const cell = run_cell_at(run, found->case_index, found->setup);
         doc_cell(doc, "%s, %s", run->cases[found->case_index].label, show_setup(run, found->setup).text);
         doc_cell(doc, "%s in %s%s%s", outcome_names[cell->outcome], run->folder,
-                 cell->reason != NULL ? ": " : "", cell->reason != NULL ? cell->reason : "");
+                 cell->reason != nullptr ? ": " : "", cell->reason != nullptr ? cell->reason : "");
         return;
     }
     if (found->kind == MISMATCH_BACKEND) {
@@ -130,7 +130,7 @@ void print_comparison(FILE *out, const comparison *made) {
         describe_changes(&doc, made);
     }
     fputs(made->mismatch_count > 0 ? "\n" : "", out);
-    doc_columns(&doc, "not comparable", "why", NULL);
+    doc_columns(&doc, "not comparable", "why", nullptr);
     for (size_t index = 0; index < made->mismatch_count; ++index) {
         add_mismatch(&doc, &made->mismatches[index]);
     }

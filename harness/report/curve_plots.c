@@ -4,11 +4,12 @@
 #include "harness/report/plots.h"
 #include "workloads/support/quantity.h"
 
-#define LOG_AXIS_FROM 16.0  /* the greatest value of the key over the least */
-#define LEAST_SPREAD 1e-6   /* values closer than this share are one value, written in two ways */
-#define AXIS_PIXELS 250.0   /* about the length of the x axis */
-#define LETTER_PIXELS 7.5   /* about the width of a tick's letter */
-#define SIDESTEP_PIXELS 3.0 /* between the markers of two lines, so that whiskers do not cover each other */
+constexpr double LOG_AXIS_FROM = 16.0; /* the greatest value of the key over the least */
+constexpr double LEAST_SPREAD = 1e-6;  /* values closer than this share are one value, written in two ways */
+constexpr double AXIS_PIXELS = 250.0;  /* about the length of the x axis */
+constexpr double LETTER_PIXELS = 7.5;  /* about the width of a tick's letter */
+constexpr double SIDESTEP_PIXELS =
+    3.0; /* between the markers of two lines, so that whiskers do not cover each other */
 
 enum { MOST_LINES = 5, MOST_TICK_LETTERS = 9 };
 
@@ -147,7 +148,7 @@ static void add_lines_panel(plot *whole, const curve_view *view, metric_id id, c
     panel_open(&made, (panel_layout){.kind = PANEL_LINES,
                                      .title = title.text,
                                      .note = "Today's setup, the leader, and the winners here",
-                                     .value_title = metrics[id].unit == UNIT_NS ? "a frame" : NULL,
+                                     .value_title = metrics[id].unit == UNIT_NS ? "a frame" : nullptr,
                                      .x_title = view->axis.title.text,
                                      .unit = metrics[id].unit,
                                      .may_be_log = true,
@@ -191,7 +192,7 @@ static void add_backends_panel(plot *whole, const curve_view *view, const char *
         if (ranking_find_backend(&given->ranking, which.backend) != place) {
             continue;
         }
-        panel_row(&made, run->backends[which.backend].name, shown_allocator(run, which), NULL,
+        panel_row(&made, run->backends[which.backend].name, shown_allocator(run, which), nullptr,
                   setup_equals(which, given->today));
         for (size_t marker = 0; marker < markers; ++marker) {
             const gain found =
@@ -208,7 +209,7 @@ void draw_curve_plot(gallery *into, const advice *given, const curve *along, siz
     plot whole = {0};
     add_lines_panel(&whole, &view, METRIC_FRAME, TOPIC_CURVE);
     add_lines_panel(&whole, &view, given->memory_metric, TOPIC_CURVE);
-    add_lines_panel(&whole, &view, METRIC_DRAIN, NULL);
+    add_lines_panel(&whole, &view, METRIC_DRAIN, nullptr);
     add_backends_panel(&whole, &view, along->key);
     plot_draw(&whole, into,
               (plot_titles){label_format("varied-%zu", index + 1).text, show_curve(run, along).text,

@@ -86,7 +86,7 @@ static void add_stretch_row(document *doc, const run_data *run, const curve *alo
 
 static void describe_keys(document *doc, const run_data *run, const curve *curves, size_t count) {
     text_list seen = {0};
-    doc_columns(doc, "key", "what it sets", NULL);
+    doc_columns(doc, "key", "what it sets", nullptr);
     for (const curve *along = curves; along < curves + count; ++along) {
         if (*key_meaning(run, along->key) != '\0' && texts_find(&seen, along->key) == TEXT_ABSENT) {
             doc_cell(doc, "%s", texts_add(&seen, "%s", along->key));
@@ -107,7 +107,7 @@ void describe_winners(document *doc, const advice *given, const curve_list *curv
              "changes. "
              "Its %s is given where that is highest against today's.",
              goal_name(given), metric_name(given->run, given->memory_metric));
-    doc_columns(doc, "workload and key", "values", "winner", "memory against today's", NULL);
+    doc_columns(doc, "workload and key", "values", "winner", "memory against today's", nullptr);
     for (size_t position = 0; position < shown; ++position) {
         const curve *const along = &curves->items[position];
         for (size_t index = 0; index < along->stretch_count; ++index) {
@@ -129,9 +129,9 @@ void describe_curve(document *doc, const advice *given, const curve *along) {
     if (along->break_even.kind != BREAK_EVEN_NONE) {
         doc_line(doc, "%s %s.", winner.text, show_break_even(given, along->break_even).text);
     }
-    doc_columns(doc, along->key, run->plan.of_programs ? NULL : "objects a frame", NULL);
-    doc_columns(doc, label_format("%s today", time_name(run)).text, has_rival(given) ? winner.text : NULL,
-                "saving", NULL);
+    doc_columns(doc, along->key, run->plan.of_programs ? nullptr : "objects a frame", nullptr);
+    doc_columns(doc, label_format("%s today", time_name(run)).text, has_rival(given) ? winner.text : nullptr,
+                "saving", nullptr);
     for (size_t index = 0; index < along->point_count; ++index) {
         const curve_point *const point = &along->points[index];
         doc_number(doc, (double)index, "%s", point->value);
@@ -149,11 +149,11 @@ void describe_curve(document *doc, const advice *given, const curve *along) {
 }
 
 static void add_winner(document *doc, const case_mix *slice) {
-    const ranking order = rank_setups(slice, METRIC_FRAME, NULL);
-    const ranked_setup *second = NULL; /* the closest of another backend; one that is tied, if any is */
+    const ranking order = rank_setups(slice, METRIC_FRAME, nullptr);
+    const ranked_setup *second = nullptr; /* the closest of another backend; one that is tied, if any is */
     for (const ranked_setup *entry = order.places; entry < order.places + order.count; ++entry) {
         if (entry->setup.backend != order.places[0].setup.backend &&
-            (second == NULL || entry->tied > second->tied)) {
+            (second == nullptr || entry->tied > second->tied)) {
             second = entry;
         }
     }
@@ -162,7 +162,7 @@ static void add_winner(document *doc, const case_mix *slice) {
     } else {
         const run_backend *const backends = slice->run->backends;
         const size_t winner = order.places[0].setup.backend;
-        if (second == NULL) {
+        if (second == nullptr) {
             doc_cell(doc, "%s", backends[winner].name);
         } else if (second->tied) {
             doc_cell(doc, "%s or %s", backends[winner].name, backends[second->setup.backend].name);
@@ -171,7 +171,7 @@ static void add_winner(document *doc, const case_mix *slice) {
                      show_value(second->ratio.value, UNIT_RATIO).text);
         }
         doc_fill(doc, colour_tint(backend_colour(slice->run, winner),
-                                  second != NULL && second->tied ? 0.15 : 0.5));
+                                  second != nullptr && second->tied ? 0.15 : 0.5));
     }
     free(order.places);
 }

@@ -18,7 +18,7 @@ enum { MOST_SHORT_CHARACTERS = 28 };
         va_start(arguments, format);                                                                         \
         const int length = vasprintf(&(text), format, arguments);                                            \
         va_end(arguments);                                                                                   \
-        (text) = or_exit(length >= 0 ? (text) : NULL);                                                       \
+        (text) = or_exit(length >= 0 ? (text) : nullptr);                                                    \
     } while (0)
 
 /* Breaks lines between words on a terminal. In a file or a pipe, a paragraph stays one line. */
@@ -27,7 +27,7 @@ static void write_wrapped(FILE *out, const char *indent, char *text) {
     const size_t width =
         ioctl(fileno(out), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : SIZE_MAX;
     size_t used = 0;
-    for (const char *word = strsep(&text, " "); word != NULL; word = strsep(&text, " ")) {
+    for (const char *word = strsep(&text, " "); word != nullptr; word = strsep(&text, " ")) {
         if (used > 0 && used + 1 + count_characters(word) >= width) {
             fputc('\n', out);
             used = 0;
@@ -49,7 +49,7 @@ void doc_block(document *doc, block_kind kind, const char *format, ...) {
                   [BLOCK_NOTICE] = {"  ", "p", " class=\"notice\""},
                   [BLOCK_NOTE] = {"  ", "p", " class=\"note\""},
                   [BLOCK_CODE] = {"    ", "pre", ""}};
-    char *text = NULL;
+    char *text = nullptr;
     FORMAT_INTO(text, format);
     if (doc->is_html) {
         fprintf(doc->out, "<%s%s>", styles[kind].tag, styles[kind].attributes);
@@ -63,7 +63,7 @@ void doc_block(document *doc, block_kind kind, const char *format, ...) {
 }
 
 void doc_topic(document *doc, const char *subject, const char *format, ...) {
-    char *text = NULL;
+    char *text = nullptr;
     FORMAT_INTO(text, format);
     if (doc->is_html) {
         fputs("<p class=\"topic\"><strong>", doc->out);
@@ -126,7 +126,7 @@ void doc_column(document *doc, const char *format, ...) {
 void doc_columns(document *doc, ...) {
     va_list titles;
     va_start(titles, doc);
-    for (const char *title = va_arg(titles, const char *); title != NULL;
+    for (const char *title = va_arg(titles, const char *); title != nullptr;
          title = va_arg(titles, const char *)) {
         doc_column(doc, "%s", title);
     }
@@ -213,6 +213,6 @@ void doc_table_end(document *doc) {
         free(doc->cells[index].text);
     }
     free(doc->cells);
-    doc->cells = NULL;
+    doc->cells = nullptr;
     doc->cell_count = doc->capacity = doc->columns = 0;
 }

@@ -47,7 +47,7 @@ void doc_section(document *doc, const char *id, const char *title);
 
 /* On the page, what stands between doc_fold and doc_fold_end is hidden until its title is clicked. A cell can
  * link to a fold that has a number. */
-#define FOLD_WITHOUT_NUMBER SIZE_MAX
+constexpr size_t FOLD_WITHOUT_NUMBER = SIZE_MAX;
 void doc_fold(document *doc, size_t number, bool is_open, const char *title);
 void doc_fold_end(document *doc);
 
@@ -55,7 +55,7 @@ void doc_fold_end(document *doc);
  * shown. The first column names the row. */
 FORMAT_AT(2) void doc_column(document *doc, const char *format, ...);
 /* Several titles, ended by NULL. */
-__attribute__((sentinel)) void doc_columns(document *doc, ...);
+[[gnu::sentinel]] void doc_columns(document *doc, ...);
 FORMAT_AT(2) void doc_cell(document *doc, const char *format, ...);
 /* A cell that sorts by `order`. */
 FORMAT_AT(3) void doc_number(document *doc, double order, const char *format, ...);

@@ -31,7 +31,7 @@ static picture take_bytes(FILE *file) {
 
 static picture take_svg(FILE *file) {
     const picture whole = take_bytes(file);
-    picture trimmed = {NULL, 0};
+    picture trimmed = {nullptr, 0};
     FILE *const out = or_exit(open_memstream(&trimmed.bytes, &trimmed.size));
     write_small_svg(out, whole.bytes);
     fclose(out);
@@ -61,7 +61,7 @@ static void run_gnuplot(gallery *into, FILE *input) {
     char program[] = "gnuplot";
     char defaults_only[] = "-d";
     char script[] = PLOT_SCRIPT;
-    char *const arguments[] = {program, defaults_only, script, NULL};
+    char *const arguments[] = {program, defaults_only, script, nullptr};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addchdir_np(&actions, folder);
@@ -70,7 +70,8 @@ static void run_gnuplot(gallery *into, FILE *input) {
     pid_t child = 0;
     int status = 0;
     setenv("LC_ALL", "C.UTF-8", 1); /* the plots are in UTF-8, and gnuplot warns in any other locale */
-    const int error = has_scripts ? posix_spawnp(&child, program, &actions, NULL, arguments, environ) : errno;
+    const int error =
+        has_scripts ? posix_spawnp(&child, program, &actions, nullptr, arguments, environ) : errno;
     if (has_scripts && error == ENOENT) {
         into->lacks_gnuplot = true;
         problem_set(&into->why,
@@ -104,7 +105,7 @@ static void write_input(FILE *out, const plot *made, plot_titles titles, const p
     fprintf(out, "\t%d\t%d\n\n\n", fileno(files->svg), fileno(files->png));
     for (size_t index = 0; index < made->count; ++index) {
         fprintf(out, "%d\t%d\n", fileno(made->data[index]),
-                files->alone[index] != NULL ? fileno(files->alone[index]) : 0);
+                files->alone[index] != nullptr ? fileno(files->alone[index]) : 0);
     }
     fflush(out);
 }
@@ -125,13 +126,13 @@ static void keep_plot(gallery *into, const char *name, const plot_files *files) 
 }
 
 static void keep_panel(gallery *into, drawn_panel drawn, FILE *svg) {
-    if (svg != NULL && can_draw(into)) {
+    if (svg != nullptr && can_draw(into)) {
         drawn.svg = take_svg(svg);
         into->panels = or_exit(realloc(into->panels, (into->panel_count + 1) * sizeof *into->panels));
         into->panels[into->panel_count++] = drawn;
         return;
     }
-    if (svg != NULL) {
+    if (svg != nullptr) {
         fclose(svg);
     }
     free(drawn.description);
@@ -141,9 +142,9 @@ void plot_draw(plot *made, gallery *into, plot_titles titles) {
     if (made->count == 0) {
         return;
     }
-    plot_files files = {scratch_file(), scratch_file(), {NULL}};
+    plot_files files = {scratch_file(), scratch_file(), {nullptr}};
     for (size_t index = 0; index < made->count; ++index) {
-        files.alone[index] = made->panels[index].topic != NULL ? scratch_file() : NULL;
+        files.alone[index] = made->panels[index].topic != nullptr ? scratch_file() : nullptr;
     }
     if (can_draw(into)) {
         FILE *const input = scratch_file();

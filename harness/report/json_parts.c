@@ -10,7 +10,7 @@ json_t *figure_json(figure of) {
 }
 
 static json_t *joined(json_t *object, json_t *rest) {
-    if (rest != NULL) {
+    if (rest != nullptr) {
         json_object_update_new(object, rest);
     }
     return object;
@@ -18,8 +18,9 @@ static json_t *joined(json_t *object, json_t *rest) {
 
 json_t *setup_json(const run_data *run, setup which, json_t *rest) {
     return joined(json_pack("{s:s?, s:s?}", "backend",
-                            which.backend != RUN_NONE ? run->backends[which.backend].name : NULL, "allocator",
-                            which.allocator != RUN_NONE ? run->allocators[which.allocator] : NULL),
+                            which.backend != RUN_NONE ? run->backends[which.backend].name : nullptr,
+                            "allocator",
+                            which.allocator != RUN_NONE ? run->allocators[which.allocator] : nullptr),
                   rest);
 }
 

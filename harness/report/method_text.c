@@ -37,7 +37,7 @@ static void add_fact(document *doc, const char *name, const char *value) {
 
 static void describe_machine(document *doc, const run_plan *plan) {
     const run_machine *const machine = &plan->machine;
-    doc_columns(doc, "fact", "value", NULL);
+    doc_columns(doc, "fact", "value", nullptr);
     add_fact(doc, "processor", machine->cpu);
     add_fact(doc, "architecture", machine->architecture);
     add_fact(doc, "cores", machine->cpus > 0 ? show_count((double)machine->cpus).text : "");
@@ -67,8 +67,8 @@ static void describe_machine(document *doc, const run_plan *plan) {
 
 static void describe_builds(document *doc, const run_data *run) {
     const bool of_workers = !run->plan.of_programs;
-    doc_columns(doc, backend_word(run), "fingerprint of the executable", of_workers ? "compiler" : NULL,
-                "timed by", "header bytes", "order of a drain", NULL);
+    doc_columns(doc, backend_word(run), "fingerprint of the executable", of_workers ? "compiler" : nullptr,
+                "timed by", "header bytes", "order of a drain", nullptr);
     for (const run_backend *backend = run->backends; backend < run->backends + run->backend_count;
          ++backend) {
         doc_cell(doc, "%s", backend->name);

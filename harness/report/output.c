@@ -21,7 +21,7 @@ bool output_open(output *file, const char *folder, const char *name, problem *wh
     /* Made afresh, since in a folder from someone else the name could be a link to anywhere. */
     unlink(file->draft);
     file->stream = fopen(file->draft, "wxe");
-    return file->stream != NULL || finish(file, false, why);
+    return file->stream != nullptr || finish(file, false, why);
 }
 
 bool output_close(output *file, problem *why) {

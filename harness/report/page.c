@@ -31,7 +31,7 @@ static void write_image(FILE *out, const drawn_panel *drawn) {
 static void write_panels(document *doc, const gallery *plots, const char *const *topics, size_t subject,
                          const char *note) {
     size_t count = 0;
-    for (; *topics != NULL; ++topics) {
+    for (; *topics != nullptr; ++topics) {
         for (size_t position = 0; position < plots->panel_count; ++position) {
             const drawn_panel *const drawn = &plots->panels[position];
             if (drawn->subject != subject || strcmp(drawn->topic, *topics) != 0) {
@@ -47,7 +47,7 @@ static void write_panels(document *doc, const gallery *plots, const char *const 
     fputs(count > 0 ? "</div>\n" : "", doc->out);
 }
 
-#define TOPICS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define TOPICS(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 static void write_ranking(document *doc, const run_report *report) {
     const advice *const given = report->given;

@@ -2,9 +2,10 @@
 
 #include <stdlib.h>
 
-#define LOG_SCALE_FROM 12.0 /* the greatest value over the least */
-#define REFERENCE_REACH 3.0 /* a reference further than this above the values would flatten them */
-#define LONGEST_WHISKER 1.3 /* as a multiple of its value; a longer one runs off the axis */
+constexpr double LOG_SCALE_FROM = 12.0; /* the greatest value over the least */
+constexpr double REFERENCE_REACH =
+    3.0; /* a reference further than this above the values would flatten them */
+constexpr double LONGEST_WHISKER = 1.3; /* as a multiple of its value; a longer one runs off the axis */
 
 enum { TITLES_HEIGHT = 42, LEGEND_LINE_HEIGHT = 16, AXIS_HEIGHT = 44, LINES_HEIGHT = 200 };
 enum { BAR_HEIGHT = 16, STRIP_HEIGHT = 27, DOT_HEIGHT = 9, LEGEND_INK = 0x444444 };
@@ -12,17 +13,17 @@ enum { BAR_HEIGHT = 16, STRIP_HEIGHT = 27, DOT_HEIGHT = 9, LEGEND_INK = 0x444444
 /* gnuplot takes quotes and backslashes in data as syntax, and lets some text into its SVG that XML reads
  * otherwise or forbids. These become signs that look like them. */
 static const replacement look_alikes[] = {
-    {"\"", "\u201D"},      {"\\", "\u2216"},      {"&", "\uFF06"}, {"]]>", "]]\uFF1E"},
-    {"\xEF\xBF\xBE", "?"}, {"\xEF\xBF\xBF", "?"}, {NULL, NULL},
+    {"\"", "\u201D"},      {"\\", "\u2216"},      {"&", "\uFF06"},    {"]]>", "]]\uFF1E"},
+    {"\xEF\xBF\xBE", "?"}, {"\xEF\xBF\xBF", "?"}, {nullptr, nullptr},
 };
 
 void write_plot_field(FILE *out, const char *text) {
     fputc('\t', out);
-    write_replaced(out, text != NULL ? text : "", look_alikes);
+    write_replaced(out, text != nullptr ? text : "", look_alikes);
 }
 
 static void write_measured(FILE *out, const char *text, size_t *longest) {
-    const size_t length = text != NULL ? count_characters(text) : 0;
+    const size_t length = text != nullptr ? count_characters(text) : 0;
     *longest = length > *longest ? length : *longest;
     write_plot_field(out, text);
 }
@@ -112,8 +113,8 @@ static void write_value_axis(FILE *out, const panel *made, double reference) {
     const double greatest = values.greatest > 0 ? values.greatest / by.size : 1;
     char *const title =
         text_format("%s%s%s%s", layout->unit == UNIT_RATIO ? "" : by.name,
-                    layout->unit != UNIT_RATIO && layout->value_title != NULL ? " " : "",
-                    layout->value_title != NULL ? layout->value_title : "", is_log ? " (log scale)" : "");
+                    layout->unit != UNIT_RATIO && layout->value_title != nullptr ? " " : "",
+                    layout->value_title != nullptr ? layout->value_title : "", is_log ? " (log scale)" : "");
     write_plot_field(out, title);
     free(title);
     fprintf(out, "\t%.5g\t%.5g\t%d\t%.9g", is_log ? values.least / by.size / 1.6 : 0,
@@ -160,7 +161,7 @@ static int write_panel(FILE *out, const panel *made) {
     const int bottom = top + body_height(made);
     fprintf(out, "%d\t%d\t%d\t%d", layout->kind, bottom + AXIS_HEIGHT, top, bottom);
     write_plot_field(out, layout->title);
-    write_plot_field(out, layout->title_in_grid != NULL ? layout->title_in_grid : layout->title);
+    write_plot_field(out, layout->title_in_grid != nullptr ? layout->title_in_grid : layout->title);
     write_plot_field(out, layout->note);
     write_value_axis(out, made, reference);
     write_plot_field(out, layout->reference_name);

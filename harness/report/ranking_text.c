@@ -35,15 +35,15 @@ static void add_ranking_row(document *doc, const advice *given, setup which, fig
 static label show_remarks(const advice *given, const ranked_setup *place) {
 
     const char *const remarks[] = {
-        given->verdict == VERDICT_CHANGE && place == given->winner.place ? "take this" : NULL,
+        given->verdict == VERDICT_CHANGE && place == given->winner.place ? "take this" : nullptr,
         tie_words(place),
-        setup_equals(place->setup, given->today) ? "today" : NULL,
+        setup_equals(place->setup, given->today) ? "today" : nullptr,
         given->run->backends[place->setup.backend].lacks_link_time_optimisation ? "no link-time optimisation"
-                                                                                : NULL,
+                                                                                : nullptr,
     };
     label shown = {""};
     for (size_t index = 0; index < sizeof remarks / sizeof *remarks; ++index) {
-        if (remarks[index] != NULL) {
+        if (remarks[index] != nullptr) {
             label_append(&shown, "%s%s", *shown.text != '\0' ? ", " : "", remarks[index]);
         }
     }
@@ -78,7 +78,7 @@ void describe_ranking(document *doc, const advice *given) {
     describe_ranking_basis(doc, given);
     metric_id shown[MOST_RANKING_METRICS];
     const size_t count = list_ranking_metrics(given, shown);
-    doc_columns(doc, "setup", metric_name(run, shown[0]), "against the best", NULL);
+    doc_columns(doc, "setup", metric_name(run, shown[0]), "against the best", nullptr);
     for (size_t index = 1; index < count; ++index) {
         doc_column(doc, "%s", metric_name(run, shown[index]));
     }
@@ -97,7 +97,7 @@ void describe_ranking(document *doc, const advice *given) {
 }
 
 void describe_exclusions(document *doc, const advice *given) {
-    doc_columns(doc, "not ranked", "why", NULL);
+    doc_columns(doc, "not ranked", "why", nullptr);
     for (size_t number = 0; number < run_setup_count(given->run); ++number) {
         if (given->exclusions[number].kind != EXCLUDED_NOT) {
             doc_cell(doc, "%s", show_setup(given->run, run_setup(given->run, number)).text);
@@ -111,7 +111,7 @@ void describe_setups(document *doc, const run_data *run) {
     const bool of_programs = run->plan.of_programs;
     doc_heading(doc, "The %ss and allocators", backend_word(run));
     doc_columns(doc, backend_word(run), of_programs ? "command" : "how it works",
-                of_programs ? NULL : "to take it", NULL);
+                of_programs ? nullptr : "to take it", nullptr);
     for (size_t index = 0; index < run->backend_count; ++index) {
         const run_backend *const backend = &run->backends[index];
         doc_cell(doc, "%s", backend->name);
@@ -121,7 +121,7 @@ void describe_setups(document *doc, const run_data *run) {
         }
     }
     doc_table_end(doc);
-    doc_columns(doc, "allocator", "version", "library", "settings", NULL);
+    doc_columns(doc, "allocator", "version", "library", "settings", nullptr);
     for (size_t index = 0; index < run->allocator_count; ++index) {
         const run_allocator *const allocator = &run->plan.allocators[index];
         char *const tuning = texts_join(&allocator->tuning, " ");
@@ -143,7 +143,7 @@ void describe_losses(document *doc, const advice *given) {
     doc_fold(doc, FOLD_WITHOUT_NUMBER, false,
              label_format("Where %s loses: %zu of %zu cases", winner.text, given->loss_count, run->case_count)
                  .text);
-    doc_columns(doc, "workload", "loses to", label_format("%s against that", goal_name(given)).text, NULL);
+    doc_columns(doc, "workload", "loses to", label_format("%s against that", goal_name(given)).text, nullptr);
     for (size_t position = 0; position < given->loss_count; ++position) {
         const loss *const lost = &given->losses[position];
         doc_case(doc, run, lost->case_index);
@@ -173,7 +173,7 @@ static void add_heat_row(document *doc, const run_data *run, size_t at) {
     doc_case(doc, run, at);
     for (size_t backend = 0; backend < run->backend_count; ++backend) {
         const ranked_setup *const best = ranking_find_backend(&order, backend);
-        if (best != NULL) {
+        if (best != nullptr) {
             doc_number(doc, best->ratio.value, "%s%s",
                        best->tied && figure_has_interval(best->ratio) ? "≈ " : "",
                        show_value(best->ratio.value, UNIT_RATIO).text);

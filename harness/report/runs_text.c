@@ -11,21 +11,21 @@ static const ranked_setup *place_by_name(const advice *given, const run_data *na
             return &given->ranking.places[place];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Adds the setup's row, unless an earlier run has had it. */
 static void add_setup_row(document *doc, const advice *each, size_t count, size_t owner, setup which) {
     for (size_t index = 0; index < owner; ++index) {
-        if (place_by_name(&each[index], each[owner].run, which) != NULL) {
+        if (place_by_name(&each[index], each[owner].run, which) != nullptr) {
             return;
         }
     }
     doc_cell(doc, "%s", show_setup(each[owner].run, which).text);
     for (size_t index = 0; index < count; ++index) {
         const ranked_setup *const entry = place_by_name(&each[index], each[owner].run, which);
-        doc_figure(doc, entry != NULL ? entry->ratio : NO_FIGURE, UNIT_RATIO);
-        if (entry != NULL) {
+        doc_figure(doc, entry != nullptr ? entry->ratio : NO_FIGURE, UNIT_RATIO);
+        if (entry != nullptr) {
             doc_fill_by_ratio(doc, entry->ratio.value);
         }
     }

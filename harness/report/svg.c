@@ -18,7 +18,7 @@ static const replacement defaults[] = {
     {SVG_SIZE, ""},
     {"\n\t\t", "\n"},
     {"\n\t", "\n"},
-    {NULL, NULL},
+    {nullptr, nullptr},
 };
 
 static bool starts_with(const char *text, const char *start) {
@@ -27,7 +27,7 @@ static bool starts_with(const char *text, const char *start) {
 
 static size_t length_through(const char *text, const char *end) {
     const char *const found = strstr(text, end);
-    return found != NULL ? (size_t)(found - text) + strlen(end) : 0;
+    return found != nullptr ? (size_t)(found - text) + strlen(end) : 0;
 }
 
 /* The length of the element at `tag` if it is not needed, or else 0. In users' text, gnuplot escapes '<'. */
@@ -45,7 +45,7 @@ static size_t unused_length(const char *tag) {
     }
     if (starts_with(tag, "<defs>")) {
         const size_t length = length_through(tag, "</defs>");
-        return strstr(tag + length, "<use ") == NULL ? length : 0;
+        return strstr(tag + length, "<use ") == nullptr ? length : 0;
     }
     return 0;
 }

@@ -12,8 +12,7 @@ static bool starts_character(char byte) {
     return ((unsigned char)byte & 0xC0) != 0x80;
 }
 
-__attribute__((format(printf, 2, 0))) static void append(label *shown, const char *format,
-                                                         va_list arguments) {
+[[gnu::format(printf, 2, 0)]] static void append(label *shown, const char *format, va_list arguments) {
     const size_t used = strlen(shown->text);
     const int wanted = vsnprintf(shown->text + used, sizeof shown->text - used, format, arguments);
     if ((size_t)wanted >= sizeof shown->text - used) {
@@ -52,11 +51,11 @@ size_t count_characters(const char *text) {
 void write_replaced(FILE *out, const char *text, const replacement *list) {
     while (*text != '\0') {
         const replacement *found = list;
-        while (found->from != NULL &&
+        while (found->from != nullptr &&
                (*found->from != *text || strncmp(text, found->from, strlen(found->from)) != 0)) {
             ++found;
         }
-        if (found->from != NULL) {
+        if (found->from != nullptr) {
             fputs(found->to, out);
             text += strlen(found->from);
         } else {
@@ -67,14 +66,14 @@ void write_replaced(FILE *out, const char *text, const replacement *list) {
 
 void write_html_text(FILE *out, const char *text) {
     static const replacement references[] = {
-        {"&", "&#38;"}, {"<", "&#60;"}, {">", "&#62;"}, {"\"", "&#34;"}, {NULL, NULL}};
+        {"&", "&#38;"}, {"<", "&#60;"}, {">", "&#62;"}, {"\"", "&#34;"}, {nullptr, nullptr}};
     write_replaced(out, text, references);
 }
 
 void write_csv_text(FILE *out, const char *text) {
-    const char *const quote = strpbrk(text, ",\"") != NULL ? "\"" : "";
+    const char *const quote = strpbrk(text, ",\"") != nullptr ? "\"" : "";
     const char first = text[strspn(text, " ")];
-    fprintf(out, "%s%s", quote, first != '\0' && strchr("=+-@", first) != NULL ? "'" : "");
+    fprintf(out, "%s%s", quote, first != '\0' && strchr("=+-@", first) != nullptr ? "'" : "");
     for (; *text != '\0'; ++text) {
         if (*text == '"') {
             fputc('"', out);

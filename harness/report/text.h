@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define FORMAT_AT(place) __attribute__((format(printf, (place), (place) + 1)))
+#define FORMAT_AT(place) [[gnu::format(printf, (place), (place) + 1)]]
 
 /* Write to `stream`, close it, read `text`, and free that. It must not move while it is open. */
 typedef struct text_buffer {

@@ -162,7 +162,7 @@ void describe_lost_cells(document *doc, const run_data *run, detail level) {
     doc_section(doc, "missing", "Missing results");
     doc_note(doc,
              "These have no figures. A setup is ranked only if it has a result in every case that counts.");
-    doc_columns(doc, "workload", "setup", "outcome", "cause", NULL);
+    doc_columns(doc, "workload", "setup", "outcome", "cause", nullptr);
     const size_t most = level == DETAIL_SHORT ? MOST_LOST_CELLS_IN_SHORT : SIZE_MAX;
     size_t rows = 0;
     for (size_t index = 0; index < LOST_OUTCOME_COUNT; ++index) {

@@ -33,8 +33,8 @@ const char *key_meaning(const run_data *run, const char *key) {
     }
     const char *const after_class = strrchr(key, '.');
     problem unknown;
-    const workload_key *const found = key_find(after_class != NULL ? after_class + 1 : key, &unknown);
-    return found != NULL ? found->help : "";
+    const workload_key *const found = key_find(after_class != nullptr ? after_class + 1 : key, &unknown);
+    return found != nullptr ? found->help : "";
 }
 
 /* A workload's own description may state the very value that was varied, so a point does not repeat it. */
@@ -95,7 +95,7 @@ const char *metric_name(const run_data *run, metric_id id) {
     if (id == METRIC_FRAME) {
         return run->plan.of_programs ? "frame time" : "object time a frame";
     }
-    return names[id] != NULL ? names[id] : metrics[id].title;
+    return names[id] != nullptr ? names[id] : metrics[id].title;
 }
 
 const char *goal_name(const advice *given) {
@@ -116,7 +116,7 @@ const char *effort_step(effort level) {
 
 const char *tie_words(const ranked_setup *place) {
     if (!place->tied || !figure_has_interval(place->ratio)) {
-        return NULL;
+        return nullptr;
     }
     return place->ratio.high <= 1 + WIDEST_TIE ? "tied" : "cannot tell";
 }

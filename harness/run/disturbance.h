@@ -2,11 +2,9 @@
 #ifndef HARNESS_RUN_DISTURBANCE_H
 #define HARNESS_RUN_DISTURBANCE_H
 
-#include <stdbool.h>
-
 /* A quiet machine takes well under this share of a process's time. A busy loop on the same core takes half.
  */
-#define DISTURBED_SHARE 0.05
+constexpr double DISTURBED_SHARE = 0.05;
 
 /* The times are over the same stretch, without deliberate sleeps. False if either is NaN. */
 static inline bool sample_is_disturbed(double busy_wall_ns, double busy_cpu_ns) {

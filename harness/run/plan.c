@@ -17,11 +17,11 @@ static void leave_case(void *item) {
 
 size_t plan_find_case(const run_plan *plan, const char *label) {
     const run_case *const *const found = tfind(&(run_case){.label = label}, &plan->labelled_cases, by_label);
-    return found != NULL ? (size_t)(*found - plan->cases) : RUN_NONE;
+    return found != nullptr ? (size_t)(*found - plan->cases) : RUN_NONE;
 }
 
 void plan_index_cases(run_plan *plan) {
-    void *firsts = NULL;
+    void *firsts = nullptr;
     for (run_case *item = plan->cases; item < plan->cases + plan->case_count; ++item) {
         item->label = item->point[0] == '\0'
                           ? item->workload

@@ -10,7 +10,7 @@
 
 #define RUN_PLAN_FILE "run.json"
 #define RUN_FLOOR "floor"
-#define RUN_NONE SIZE_MAX
+constexpr size_t RUN_NONE = SIZE_MAX;
 
 enum { RUN_FORMAT_VERSION = 2 };
 

@@ -38,8 +38,7 @@ typedef struct field {
     unsigned rules;
 } field;
 
-#define FIELD(owner, member, type, rules)                                                                    \
-    { #member, offsetof(owner, member), type, rules }
+#define FIELD(owner, member, type, rules) {#member, offsetof(owner, member), type, rules}
 
 static const field plan_fields[] = {
     FIELD(run_plan, format, TYPE_COUNT, 0),
@@ -143,8 +142,8 @@ static bool read_texts(text_list *list, const json_t *array) {
 }
 
 static bool read_varied(run_case *item, json_t *object, problem *why) {
-    const char *key = NULL;
-    const json_t *value = NULL;
+    const char *key = nullptr;
+    const json_t *value = nullptr;
     json_object_foreach(object, key, value) {
         if (!json_is_string(value)) {
             return problem_set(why, "the value of the varied key '%s' is not a string", key);
@@ -193,10 +192,10 @@ static bool read_field(const field *row, void *member, json_t *value, text_list 
 /* `into` starts as all zero. */
 static bool read_fields(const field *fields, void *into, const json_t *object, text_list *texts,
                         problem *why) {
-    for (const field *row = fields; row->key != NULL; ++row) {
+    for (const field *row = fields; row->key != nullptr; ++row) {
         void *const member = (char *)into + row->offset;
         json_t *const value = json_object_get(object, row->key);
-        if (value != NULL) {
+        if (value != nullptr) {
             if (!read_field(row, member, value, texts, why)) {
                 return false;
             }
@@ -220,7 +219,7 @@ static bool read_list(run_plan *plan, const json_t *root, const char *key, const
         good = read_fields(fields, (char *)items + index * item_bytes, json_array_get(list, index),
                            &plan->texts, why);
         if (good && fields != case_fields) {
-            good = json_object_get(seen, *name) == NULL || problem_set(why, "'%s' is listed twice", *name);
+            good = json_object_get(seen, *name) == nullptr || problem_set(why, "'%s' is listed twice", *name);
             json_object_set_new(seen, *name, json_true());
         }
         good = good || problem_set(why, "%s[%zu]: %s", key, index, why->text);
@@ -293,16 +292,16 @@ bool plan_read(run_plan *plan, const char *path, problem *why) {
         return problem_at(why, path, 0, "not a file of at most %d MB", PLAN_BYTES_LIMIT >> 20);
     }
     FILE *const in = fopen(path, "re");
-    if (in == NULL) {
+    if (in == nullptr) {
         return problem_at(why, path, 0, "%s; a run's folder is one that poolbench sweep wrote",
                           strerror(errno));
     }
     char start[4] = "";
-    fseek(in, fgets(start, sizeof start, in) != NULL ? (long)byte_order_mark_length(start) : 0, SEEK_SET);
+    fseek(in, fgets(start, sizeof start, in) != nullptr ? (long)byte_order_mark_length(start) : 0, SEEK_SET);
     json_error_t error;
     json_t *const root = json_loadf(in, JSON_REJECT_DUPLICATES, &error);
     fclose(in);
-    if (root == NULL) {
+    if (root == nullptr) {
         return problem_at(why, path, error.line > 0 ? (size_t)error.line : 0, "not JSON in plain UTF-8: %s",
                           error.text);
     }
@@ -314,8 +313,8 @@ bool plan_read(run_plan *plan, const char *path, problem *why) {
 static bool parse_fields(const field *fields, void *into, const char *json, text_list *texts, problem *why) {
     json_error_t error;
     json_t *const object = json_loads(json, 0, &error);
-    const bool good = object != NULL ? read_fields(fields, into, object, texts, why)
-                                     : problem_set(why, "not JSON: %s", error.text);
+    const bool good = object != nullptr ? read_fields(fields, into, object, texts, why)
+                                        : problem_set(why, "not JSON: %s", error.text);
     json_decref(object);
     return good;
 }
@@ -362,19 +361,19 @@ static json_t *field_json(const field *row, const void *member) {
     switch (row->type) {
     case TYPE_TEXT: {
         const char *const text = *(const char *const *)member;
-        return text != NULL && text[0] != '\0' ? json_string(text) : always ? json_string("") : NULL;
+        return text != nullptr && text[0] != '\0' ? json_string(text) : always ? json_string("") : nullptr;
     }
     case TYPE_TEXTS:
         return texts_json(member);
     case TYPE_COUNT:
-        return always || *(const uint64_t *)member != 0 ? json_integer(*(const int64_t *)member) : NULL;
+        return always || *(const uint64_t *)member != 0 ? json_integer(*(const int64_t *)member) : nullptr;
     case TYPE_REAL:
-        return always || *(const double *)member != 0 ? json_real(*(const double *)member) : NULL;
+        return always || *(const double *)member != 0 ? json_real(*(const double *)member) : nullptr;
     case TYPE_FLAG:
     case TYPE_OPPOSITE_FLAG:
         return always || *(const bool *)member
                    ? json_boolean(*(const bool *)member == (row->type == TYPE_FLAG))
-                   : NULL;
+                   : nullptr;
     case TYPE_EFFORT:
         return json_string(effort_names[*(const effort *)member]);
     default:
@@ -384,7 +383,7 @@ static json_t *field_json(const field *row, const void *member) {
 
 static json_t *fields_json(const field *fields, const void *item) {
     json_t *const object = or_exit(json_object());
-    for (const field *row = fields; row->key != NULL; ++row) {
+    for (const field *row = fields; row->key != nullptr; ++row) {
         json_object_set_new(object, row->key, field_json(row, (const char *)item + row->offset));
     }
     return object;
@@ -425,7 +424,7 @@ char *machine_text(const run_machine *machine) {
 
 /* The first key that must stay the same and differs, or NULL. */
 static const char *changed_key(const field *fields, const void *now, const void *stored) {
-    for (const field *row = fields; row->key != NULL; ++row) {
+    for (const field *row = fields; row->key != nullptr; ++row) {
         json_t *const one = field_json(row, (const char *)now + row->offset);
         json_t *const other = field_json(row, (const char *)stored + row->offset);
         const bool same = one == other || json_equal(one, other);
@@ -435,7 +434,7 @@ static const char *changed_key(const field *fields, const void *now, const void 
             return row->key;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool lists_match(const char *key, const field *fields, const void *now, size_t count,
@@ -443,7 +442,7 @@ static bool lists_match(const char *key, const field *fields, const void *now, s
     problem_set(why, "the %s changed since it began", key);
     for (size_t at = 0; count == stored_count && at < count * item_bytes; at += item_bytes) {
         const void *const item = (const char *)now + at;
-        if (changed_key(fields, item, (const char *)stored + at) != NULL) {
+        if (changed_key(fields, item, (const char *)stored + at) != nullptr) {
             problem_append(why, " (the first that differs is '%s')", *(const char *const *)item);
             return false;
         }
@@ -453,11 +452,11 @@ static bool lists_match(const char *key, const field *fields, const void *now, s
 
 bool plan_matches(const run_plan *now, const run_plan *stored, problem *why) {
     const char *key = changed_key(plan_fields, now, stored);
-    if (key != NULL) {
+    if (key != nullptr) {
         return problem_set(why, "the %s changed since it began", key);
     }
     key = changed_key(machine_fields, &now->machine, &stored->machine);
-    if (key != NULL) {
+    if (key != nullptr) {
         return problem_set(why, "the machine's %s changed since it began", key);
     }
     return lists_match("backends", backend_fields, now->backends, now->backend_count, stored->backends,

@@ -124,7 +124,7 @@ bool run_load(run_data *run, const char *folder, problem *why) {
 }
 
 void run_free(run_data *run) {
-    for (size_t index = 0; run->cells != NULL && index < cell_count(run); ++index) {
+    for (size_t index = 0; run->cells != nullptr && index < cell_count(run); ++index) {
         timeline_free(&run->cells[index].timeline);
         for (size_t round = 0; round < run->rounds; ++round) {
             sample_free(&run->cells[index].samples[round]);

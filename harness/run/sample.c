@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Far past any real figure, and small enough that sums of squares stay finite. */
-#define FIGURE_LIMIT 1e18
+constexpr double FIGURE_LIMIT = 1e18;
 
 const char *const outcome_names[OUTCOME_COUNT] = {"missing", "ok", "disturbed", "skipped", "failed"};
 
@@ -63,7 +63,7 @@ static bool read_fields(const json_t *line, run_sample *sample, problem *why) {
         const number_field *const field = &number_fields[index];
         const json_t *const value = json_object_get(line, field->key);
         double number = NAN;
-        if ((value != NULL || field->is_needed) &&
+        if ((value != nullptr || field->is_needed) &&
             !read_number(value, field->key, field->least, &number, why)) {
             return false;
         }
@@ -85,14 +85,14 @@ static bool read_list(const json_t *object, const char *key, number_list *list, 
 }
 
 static bool read_optional_list(const json_t *object, const char *key, number_list *list, problem *why) {
-    return json_object_get(object, key) == NULL || read_list(object, key, list, why);
+    return json_object_get(object, key) == nullptr || read_list(object, key, list, why);
 }
 
 static bool read_pairs(const json_t *object, const char *key, number_list *list, problem *why) {
     const json_t *const array = json_object_get(object, key);
     list->count = 2 * json_array_size(array);
     list->values = NEW_ARRAY(double, list->count);
-    bool good = array == NULL || json_is_array(array);
+    bool good = array == nullptr || json_is_array(array);
     for (size_t index = 0; good && index < list->count; ++index) {
         good = read_number(json_array_get(json_array_get(array, index / 2), index % 2), key, 0,
                            &list->values[index], why);
@@ -103,10 +103,10 @@ static bool read_pairs(const json_t *object, const char *key, number_list *list,
 static bool read_checksum(const json_t *object, uint64_t *checksum, problem *why) {
     const json_t *const value = json_object_get(object, "checksum");
     const char *const text = json_string_value(value);
-    char *end = NULL;
+    char *end = nullptr;
     errno = 0;
-    *checksum = text != NULL ? strtoull(text, &end, 16) : 0;
-    return value == NULL || (text != NULL && end != text && *end == '\0' && errno == 0) ||
+    *checksum = text != nullptr ? strtoull(text, &end, 16) : 0;
+    return value == nullptr || (text != nullptr && end != text && *end == '\0' && errno == 0) ||
            problem_set(why, "checksum needs a string of up to 16 hexadecimal digits");
 }
 
@@ -137,7 +137,7 @@ static bool shows_disturbance(const run_sample *sample) {
 bool sample_from_json(const json_t *line, run_sample *sample, problem *why) {
     const char *const status = json_string_value(json_object_get(line, "status"));
     sample_free(sample);
-    for (outcome known = OUTCOME_OK; status != NULL && known < OUTCOME_COUNT; ++known) {
+    for (outcome known = OUTCOME_OK; status != nullptr && known < OUTCOME_COUNT; ++known) {
         if (known != OUTCOME_DISTURBED && strcmp(status, outcome_names[known]) == 0) {
             sample->outcome = known;
         }
@@ -147,7 +147,8 @@ bool sample_from_json(const json_t *line, run_sample *sample, problem *why) {
     }
     if (sample->outcome != OUTCOME_OK) {
         const char *const reason = json_string_value(json_object_get(line, "reason"));
-        sample->reason = make_printable(text_format("%s", reason != NULL ? reason : "no reason was given"));
+        sample->reason =
+            make_printable(text_format("%s", reason != nullptr ? reason : "no reason was given"));
         return true;
     }
     const bool good = read_fields(line, sample, why) &&
@@ -164,7 +165,7 @@ bool sample_from_json(const json_t *line, run_sample *sample, problem *why) {
 json_t *sample_load_json(const char *text, size_t length, problem *why) {
     json_error_t error;
     json_t *const line = json_loadb(text, length, JSON_REJECT_DUPLICATES, &error);
-    if (line == NULL) {
+    if (line == nullptr) {
         problem_set(why, "not JSON in plain UTF-8: %s", error.text);
     }
     return line;
@@ -172,7 +173,7 @@ json_t *sample_load_json(const char *text, size_t length, problem *why) {
 
 bool sample_parse(run_sample *sample, const char *json, problem *why) {
     json_t *const line = sample_load_json(json, strlen(json), why);
-    const bool good = line != NULL && sample_from_json(line, sample, why);
+    const bool good = line != nullptr && sample_from_json(line, sample, why);
     json_decref(line);
     return good;
 }

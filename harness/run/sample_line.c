@@ -21,13 +21,13 @@ static char *line_of(sample_place place, json_t *sample) {
 }
 
 char *sample_line(sample_place place, const char *json) {
-    return line_of(place, json_loads(json, 0, NULL));
+    return line_of(place, json_loads(json, 0, nullptr));
 }
 
 char *failure_line(sample_place place, const char *reason) {
     /* A process's last words may be any bytes. */
     json_t *text = json_string(reason);
-    if (text == NULL) {
+    if (text == nullptr) {
         char *const plain = or_exit(strdup(reason));
         for (char *at = plain; *at != '\0'; ++at) {
             *at = (char)((uint8_t)*at > INT8_MAX ? '?' : *at);

@@ -15,12 +15,12 @@ static bool read_index(const json_t *object, const char *key, size_t count, size
 
 static bool check_run_id(const run_data *run, const json_t *line, problem *why) {
     const char *const stated = json_string_value(json_object_get(line, "run"));
-    return strcmp(stated != NULL ? stated : "", run->plan.id) == 0 || problem_set(why, OTHER_RUN);
+    return strcmp(stated != nullptr ? stated : "", run->plan.id) == 0 || problem_set(why, OTHER_RUN);
 }
 
 /* Format 1 has no id, so the number of frames is all that can show a sample to be from another run. */
 static bool check_frames(const run_data *run, const run_case *item, const run_sample *sample, problem *why) {
-    return run->plan.format > 1 || sample->reason != NULL || item->frames == 0 ||
+    return run->plan.format > 1 || sample->reason != nullptr || item->frames == 0 ||
            sample->frames == (double)item->frames ||
            problem_set(why, OTHER_RUN ": it has %.0f frames, and %s has %.0f", sample->frames, item->label,
                        (double)item->frames);
@@ -40,7 +40,7 @@ static bool read_measurement(run_data *run, const json_t *line, problem *why) {
     const json_t *const timeline = json_object_get(line, "timeline");
     return sample_from_json(line, &cell->samples[round], why) &&
            check_frames(run, &run->cases[case_index], &cell->samples[round], why) &&
-           (timeline == NULL || timeline_from_json(timeline, &cell->timeline, why));
+           (timeline == nullptr || timeline_from_json(timeline, &cell->timeline, why));
 }
 
 static bool read_line(run_data *run, const char *text, size_t length, problem *why) {
@@ -48,7 +48,7 @@ static bool read_line(run_data *run, const char *text, size_t length, problem *w
         return true;
     }
     json_t *const line = sample_load_json(text, length, why);
-    const bool good = line != NULL && read_measurement(run, line, why);
+    const bool good = line != nullptr && read_measurement(run, line, why);
     json_decref(line);
     return good;
 }
@@ -60,9 +60,9 @@ static bool read_lines(run_data *run, const line_reader *lines, size_t *number, 
         last < (const char *)lines->buffer.data + lines->start; /* the reader cut it off */
     for (const char *text = lines->text; text <= last;) {
         const char *const found = memchr(text, '\r', (size_t)(last - text));
-        const char *const end = found != NULL ? found : last;
+        const char *const end = found != nullptr ? found : last;
         ++*number;
-        if ((found != NULL || has_ending) && !read_line(run, text, (size_t)(end - text), why)) {
+        if ((found != nullptr || has_ending) && !read_line(run, text, (size_t)(end - text), why)) {
             return problem_at(why, lines->path, *number, "%s", why->text);
         }
         text = end + 1;

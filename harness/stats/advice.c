@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#define NOISY_REACH 0.10
-#define CLEAR_MEMORY_GAP 0.10
+constexpr double NOISY_REACH = 0.10;
+constexpr double CLEAR_MEMORY_GAP = 0.10;
 
 effort advice_effort(const advice *given, setup which) {
     return which.backend == given->today.backend ? EFFORT_ALLOCATOR

@@ -6,11 +6,11 @@
 #include "harness/stats/preferences.h"
 
 /* The least saving that is worth a change, as a share of the budget. */
-#define LEAST_SAVING_SHARE 0.01
-#define LEAST_MEMORY_SAVING_BYTES MEGABYTE
+constexpr double LEAST_SAVING_SHARE = 0.01;
+constexpr double LEAST_MEMORY_SAVING_BYTES = MEGABYTE;
 /* A spike is one frame, so cutting it must save more: this share of the budget, and this share of itself. */
-#define LEAST_SPIKE_BUDGET_SHARE 0.10
-#define LEAST_SPIKE_OWN_SHARE 0.20
+constexpr double LEAST_SPIKE_BUDGET_SHARE = 0.10;
+constexpr double LEAST_SPIKE_OWN_SHARE = 0.20;
 
 /* A setup, set against today's. Its gains are means over the counted cases, unless they name a case. Where
  * points of a varied key are counted, `frame` and `memory` are of the point that saves most. */

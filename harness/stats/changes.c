@@ -7,11 +7,11 @@
 #include <string.h>
 
 /* A backend's mean frame as a whole is tested at the usual risk. Each other kind of test shares this much. */
-#define NARROW_RISK 0.005
+constexpr double NARROW_RISK = 0.005;
 /* A machine that changes does not change the floor and a backend quite alike. */
-#define FLOOR_ERROR_SHARE 0.25
+constexpr double FLOOR_ERROR_SHARE = 0.25;
 /* The kernel counts resident memory about this roughly. */
-#define LEAST_MEMORY_GROWTH_BYTES (MEGABYTE / 2)
+constexpr double LEAST_MEMORY_GROWTH_BYTES = (MEGABYTE / 2);
 
 typedef struct watched_metric {
     metric_id id;

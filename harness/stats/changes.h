@@ -4,9 +4,9 @@
 
 #include "harness/stats/metrics.h"
 
-#define DEFAULT_THRESHOLD 0.05
+constexpr double DEFAULT_THRESHOLD = 0.05;
 /* Slow frames vary more than means do, so their threshold is never below this. */
-#define LEAST_TAIL_THRESHOLD 0.25
+constexpr double LEAST_TAIL_THRESHOLD = 0.25;
 
 /* Some cells of one backend, by the new run's indexes. RUN_NONE stands for all. */
 typedef struct scope {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* A key is one of load if the objects a frame differ this much along it. */
-#define LEAST_OBJECTS_RANGE 1.5
+constexpr double LEAST_OBJECTS_RANGE = 1.5;
 
 /* A case, seen as a point along one of its keys. */
 typedef struct keyed_case {
@@ -173,7 +173,7 @@ static void add_curve(curve_list *list, const advice *given, const bool *admitte
 curve_list curves_find(const advice *given) {
     const run_data *const run = given->run;
     curve_list list = {0};
-    keyed_case *cases = NULL;
+    keyed_case *cases = nullptr;
     size_t count = 0;
     for (const run_case *item = run->cases; item < run->cases + run->case_count; ++item) {
         for (size_t key = 0; given->verdict != VERDICT_NONE && key < item->keys.count; ++key) {

@@ -2,11 +2,11 @@
 
 #include "workloads/input_limits.h"
 
-#define TAIL_SHARE 0.01
+constexpr double TAIL_SHARE = 0.01;
 /* A drain can be too short for the clock. */
-#define LEAST_NUMBER 1e-3
+constexpr double LEAST_NUMBER = 1e-3;
 /* A small workload may add nothing, as it fits in the gaps of the heap. */
-#define LEAST_ADDED_BYTES (MEGABYTE / 4)
+constexpr double LEAST_ADDED_BYTES = (MEGABYTE / 4);
 
 /* The time that a share of the frames exceed, as far as the list, which is slowest first, reaches. */
 static double exceeded_by(const number_list *slowest, double frames, double share) {
@@ -180,13 +180,13 @@ static const run_sample *first_sample(const run_cell *cell) {
             return &cell->samples[round];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 metric_id run_memory_metric(const run_data *run) {
     for (size_t index = 0; index < run->case_count * run_setup_count(run); ++index) {
         const run_sample *const sample = first_sample(&run->cells[index]);
-        if (sample != NULL) {
+        if (sample != nullptr) {
             return isnan(sample->added_bytes) ? METRIC_MEMORY : METRIC_MEMORY_ADDED;
         }
     }
@@ -195,7 +195,7 @@ metric_id run_memory_metric(const run_data *run) {
 
 double cell_objects(const run_cell *cell) {
     const run_sample *const sample = first_sample(cell);
-    return sample != NULL ? fmax(sample->creates, 0) / sample->frames : NAN;
+    return sample != nullptr ? fmax(sample->creates, 0) / sample->frames : NAN;
 }
 
 static late_frames sample_late_frames(const run_sample *sample, double budget_ns) {

@@ -7,7 +7,7 @@
 #include "harness/stats/unit.h"
 
 /* An interrupt can add this much to any frame, so a smaller difference between slow frames shows nothing. */
-#define INTERRUPT_NS 50e3
+constexpr double INTERRUPT_NS = 50e3;
 
 enum { P99_FEWEST_FRAMES = 500 };
 

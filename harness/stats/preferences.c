@@ -9,7 +9,7 @@ static setup planned_today(const run_data *run) {
     char *allocator = names;
     const char *const backend = strsep(&allocator, ":");
     const setup found = {run_find_backend(run, backend),
-                         allocator != NULL ? run_find_allocator(run, allocator) : RUN_NONE};
+                         allocator != nullptr ? run_find_allocator(run, allocator) : RUN_NONE};
     free(names);
     return found.allocator != RUN_NONE && found.backend != run->floor.backend ? found : (setup){RUN_NONE, 0};
 }

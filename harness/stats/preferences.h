@@ -6,7 +6,7 @@
 
 #define USUAL_BACKEND "vector"
 #define USUAL_ALLOCATOR "glibc"
-#define USUAL_BUDGET_NS (1e9 / 60)
+constexpr double USUAL_BUDGET_NS = (1e9 / 60);
 
 typedef enum goal { GOAL_FRAME, GOAL_TAIL, GOAL_MEMORY, GOAL_COUNT } goal;
 extern const char *const goal_names[GOAL_COUNT];

@@ -1,7 +1,7 @@
 #include "harness/stats/ranking.h"
 
 /* Picking the best of many does not explain an interval that lies wholly past this. */
-#define CLEAR_RATIO 1.5
+constexpr double CLEAR_RATIO = 1.5;
 
 size_t case_count_outcome(const run_data *run, size_t case_index, outcome wanted) {
     size_t count = 0;
@@ -104,7 +104,7 @@ ranking rank_setups(const case_mix *mix, metric_id id, const bool *admitted) {
     ranking result = {NEW_ARRAY(ranked_setup, run_setup_count(run)), 0};
     for (size_t number = 0; mix->count > 0 && number < run_setup_count(run); ++number) {
         const setup which = run_setup(run, number);
-        if (which.backend != run->floor.backend && (admitted == NULL || admitted[number]) &&
+        if (which.backend != run->floor.backend && (admitted == nullptr || admitted[number]) &&
             mix_gap(mix, which) == RUN_NONE) {
             result.places[result.count++].setup = which;
         }
@@ -123,7 +123,7 @@ ranking rank_setups(const case_mix *mix, metric_id id, const bool *admitted) {
 
 ranking rank_case(const run_data *run, size_t case_index) {
     weighted_case only = {case_index, 1};
-    return rank_setups(&(case_mix){run, &only, 1}, METRIC_FRAME, NULL);
+    return rank_setups(&(case_mix){run, &only, 1}, METRIC_FRAME, nullptr);
 }
 
 const ranked_setup *ranking_find_backend(const ranking *of, size_t backend) {
@@ -132,5 +132,5 @@ const ranked_setup *ranking_find_backend(const ranking *of, size_t backend) {
             return &of->places[place];
         }
     }
-    return NULL;
+    return nullptr;
 }

@@ -4,9 +4,9 @@
 
 #include "harness/stats/metrics.h"
 
-#define TIE_MARGIN 0.03
+constexpr double TIE_MARGIN = 0.03;
 /* While a setup may still be this much better, today's is not shown to be as good, however light the load. */
-#define WIDEST_TIE 0.10
+constexpr double WIDEST_TIE = 0.10;
 
 typedef struct weighted_case {
     size_t index;

@@ -4,7 +4,7 @@
 
 #include "harness/stats/metrics.h"
 
-#define LEAST_SLOWDOWN 0.05
+constexpr double LEAST_SLOWDOWN = 0.05;
 
 /* The frame times of the last rounds over those of the first. NO_FIGURE unless that is surely above 1, and
  * past LEAST_SLOWDOWN. It needs four rounds. */

@@ -3,10 +3,9 @@
 #define HARNESS_STATS_STATISTICS_H
 
 #include <math.h>
-#include <stdbool.h>
 #include <stddef.h>
 
-#define RISK 0.05 /* of a 95% interval */
+constexpr double RISK = 0.05; /* of a 95% interval */
 
 enum { FEWEST_ROUNDS = 3 }; /* for an interval */
 

@@ -2,7 +2,7 @@
 #ifndef HARNESS_STATS_UNIT_H
 #define HARNESS_STATS_UNIT_H
 
-#define MEGABYTE 1048576.0
+constexpr double MEGABYTE = 1048576.0;
 
 typedef enum unit {
     UNIT_NS,

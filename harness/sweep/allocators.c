@@ -30,10 +30,10 @@ typedef struct known_allocator {
 static const known_allocator known[] = {
     {"mimalloc", LIBRARY_FOLDERS, "libmimalloc.so.[0-9]", "libmimalloc-dev", true},
     {"jemalloc", LIBRARY_FOLDERS, "libjemalloc.so.[0-9]", "libjemalloc-dev", true},
-    {ALLOCATOR_GLIBC, NULL, NULL, "the C library's own", true},
+    {ALLOCATOR_GLIBC, nullptr, nullptr, "the C library's own", true},
     {"scudo", "/usr/lib/llvm-*/lib/clang/*/lib/{linux," PROCESSOR "-*}",
      "libclang_rt.scudo_standalone{-" PROCESSOR ",}.so", "libclang-rt-dev", false},
-    {ALLOCATOR_SYSTEM, NULL, NULL, "for --program: whichever malloc the program has", false},
+    {ALLOCATOR_SYSTEM, nullptr, nullptr, "for --program: whichever malloc the program has", false},
 };
 enum { KNOWN_COUNT = sizeof known / sizeof known[0] };
 
@@ -46,45 +46,45 @@ typedef struct chooser {
 static const known_allocator *find_known(const char *name, problem *why) {
     const size_t found = LIST_CHOOSE(known, KNOWN_COUNT, "allocator", name, why);
     problem_append(why, ", or LABEL=/path/lib.so");
-    return found < KNOWN_COUNT ? &known[found] : NULL;
+    return found < KNOWN_COUNT ? &known[found] : nullptr;
 }
 
 /* NULL if it is not installed. `where` may be NULL, for this machine. */
 static const char *locate(const known_allocator *allocator, const target *where, text_list *texts) {
-    if (allocator->file == NULL) {
+    if (allocator->file == nullptr) {
         return "";
     }
     text_list paths = {0};
-    if (where != NULL && where->is_cross_build) {
+    if (where != nullptr && where->is_cross_build) {
         files_in(&paths, texts_add(texts, "%s/lib", where->build), texts_add(texts, "*%s*", allocator->name),
                  S_IRUSR);
     } else {
         glob_t found;
-        if (glob(texts_add(texts, "%s/%s", allocator->folders, allocator->file), GLOB_BRACE, NULL, &found) ==
-            0) {
+        if (glob(texts_add(texts, "%s/%s", allocator->folders, allocator->file), GLOB_BRACE, nullptr,
+                 &found) == 0) {
             texts_add(&paths, "%s", found.gl_pathv[0]);
         }
         globfree(&found);
     }
-    const char *const path = paths.count != 0 ? texts_add(texts, "%s", paths.items[0]) : NULL;
+    const char *const path = paths.count != 0 ? texts_add(texts, "%s", paths.items[0]) : nullptr;
     texts_free(&paths);
     return path;
 }
 
 static bool find_library(const chooser *self, run_allocator *made, const char *source, bool may_be_path) {
     text_list *const texts = &self->plan->texts;
-    if (may_be_path && strpbrk(source, "/.") != NULL) {
-        char *const path = realpath(source, NULL);
-        if (path == NULL) {
+    if (may_be_path && strpbrk(source, "/.") != nullptr) {
+        char *const path = realpath(source, nullptr);
+        if (path == nullptr) {
             return problem_at(self->why, source, 0, "%s", strerror(errno));
         }
         made->library = texts_add(texts, "%s", path);
         free(path);
     } else {
         const known_allocator *const allocator = find_known(source, self->why);
-        made->library = allocator != NULL ? locate(allocator, self->where, texts) : NULL;
-        if (made->library == NULL) {
-            return allocator != NULL &&
+        made->library = allocator != nullptr ? locate(allocator, self->where, texts) : nullptr;
+        if (made->library == nullptr) {
+            return allocator != nullptr &&
                    problem_set(self->why, "it is not installed; Debian has it in %s", allocator->note);
         }
         if (strcmp(allocator->name, ALLOCATOR_SYSTEM) == 0) {
@@ -104,7 +104,7 @@ static bool add(const chooser *self, char *asked) {
     if (!text_copy_label(label, LIMIT_NAME_BYTES, name, self->why)) {
         return false;
     }
-    if (name[0] == '\0' || strchr(name, ':') != NULL) {
+    if (name[0] == '\0' || strchr(name, ':') != nullptr) {
         return problem_set(self->why, "an allocator needs a label, without a colon");
     }
     if (LIST_CHOOSE(plan->allocators, plan->allocator_count, "allocator", name, self->why) <
@@ -112,11 +112,11 @@ static bool add(const chooser *self, char *asked) {
         return problem_set(self->why, "allocator '%s' is given twice", name);
     }
     const known_allocator *const by_name = find_known(name, self->why);
-    if (source == NULL && by_name == NULL) {
+    if (source == nullptr && by_name == nullptr) {
         return false;
     }
-    run_allocator made = {.name = by_name != NULL ? by_name->name : name, .version = ""};
-    if (!find_library(self, &made, source != NULL ? text_trim(source) : name, source != NULL)) {
+    run_allocator made = {.name = by_name != nullptr ? by_name->name : name, .version = ""};
+    if (!find_library(self, &made, source != nullptr ? text_trim(source) : name, source != nullptr)) {
         return problem_set(self->why, "allocator '%s': %s", name, self->why->text);
     }
     LIST_APPEND(plan->allocators, plan->allocator_count, made);
@@ -127,11 +127,12 @@ static bool tune(const chooser *self, char *asked) {
     run_plan *const plan = self->plan;
     char *setting = asked;
     const char *const label = strsep(&setting, ":");
-    if (setting == NULL || strchr(setting, '=') == NULL || setting[0] == '=' || strchr(label, '=') != NULL) {
+    if (setting == nullptr || strchr(setting, '=') == nullptr || setting[0] == '=' ||
+        strchr(label, '=') != nullptr) {
         return problem_set(self->why,
                            "--tune takes LABEL:VARIABLE=VALUE, as in lazy:MALLOC_CONF=dirty_decay_ms:-1");
     }
-    if (find_known(label, self->why) != NULL) {
+    if (find_known(label, self->why) != nullptr) {
         return problem_set(self->why, "a tuned %s needs its own label: --allocator tuned=%s --tune tuned:%s",
                            label, label, setting);
     }
@@ -178,7 +179,7 @@ void allocator_note_version(run_allocator *allocator, const char *json, text_lis
     static const char folder[] = "/lib/clang/";
     const char *const release = strstr(allocator->library, folder);
     allocator->version = allocator_version_parse(json, texts);
-    if (allocator->version[0] == '\0' && release != NULL) {
+    if (allocator->version[0] == '\0' && release != nullptr) {
         const char *const number = release + strlen(folder);
         allocator->version = texts_add(texts, "LLVM %.*s", (int)strcspn(number, "/"), number);
     }
@@ -187,10 +188,10 @@ void allocator_note_version(run_allocator *allocator, const char *json, text_lis
 void allocators_print(FILE *out) {
     text_list texts = {0};
     for (const known_allocator *allocator = known; allocator < known + KNOWN_COUNT; ++allocator) {
-        const char *const path = locate(allocator, NULL, &texts);
+        const char *const path = locate(allocator, nullptr, &texts);
         fprintf(out, "  %-18s %s%s%s\n", allocator->name,
-                path == NULL ? "not installed; Debian has it in " : "",
-                path == NULL || path[0] == '\0' ? allocator->note : path,
+                path == nullptr ? "not installed; Debian has it in " : "",
+                path == nullptr || path[0] == '\0' ? allocator->note : path,
                 allocator->is_default ? "" : " (only when named)");
     }
     texts_free(&texts);

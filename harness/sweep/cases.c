@@ -29,18 +29,18 @@ static const preset_series full_preset[] = {
 };
 
 static void describe_case(run_case *made, const workload *loaded, text_list *texts) {
-    const trace_facts facts = loaded->trace != NULL ? trace_facts_of(loaded->trace) : (trace_facts){0};
+    const trace_facts facts = loaded->trace != nullptr ? trace_facts_of(loaded->trace) : (trace_facts){0};
     made->workload = texts_add(texts, "%s", loaded->name);
     made->description = texts_add(texts, "%s", loaded->description);
     made->fingerprint = texts_add(texts, "%016" PRIx64, loaded->fingerprint);
     made->has_finalizers = loaded->has_finalizers;
-    made->is_trace = loaded->trace != NULL;
+    made->is_trace = loaded->trace != nullptr;
     made->plays_uses = trace_plays_uses(facts, loaded->defaults.reads, loaded->defaults.writes);
     made->frames = loaded->frames;
     made->warmup_frames = loaded->warmup_frames;
     made->recorded_frame_ns = facts.recorded_frame_ns;
     made->recorded_drain_ns = facts.recorded_drain_ns;
-    if (facts.note != NULL) {
+    if (facts.note != nullptr) {
         fprintf(stderr, "poolbench: %s\n", facts.note);
     }
 }
@@ -74,7 +74,7 @@ static bool add_case(sweep_plan *plan, const char *path, const grid *points, siz
                           made->workload, made->keys.count != 0 ? " at " : "", made->point, needed / 0x1p20,
                           usable / 0x1p20);
     }
-    return target_file(&plan->target, path, why) != NULL;
+    return target_file(&plan->target, path, why) != nullptr;
 }
 
 static bool add_series(sweep_plan *plan, const char *path, const text_list *varied, problem *why) {
@@ -89,7 +89,8 @@ static bool add_series(sweep_plan *plan, const char *path, const text_list *vari
 
 static bool add_preset_series(sweep_plan *plan, const char *path, const preset_series *series, problem *why) {
     text_list varied = {0};
-    for (size_t i = 0; i < sizeof series->varied / sizeof *series->varied && series->varied[i] != NULL; ++i) {
+    for (size_t i = 0; i < sizeof series->varied / sizeof *series->varied && series->varied[i] != nullptr;
+         ++i) {
         texts_add(&varied, "%s", series->varied[i]);
     }
     const bool added = add_series(plan, path, &varied, why);
@@ -99,7 +100,7 @@ static bool add_preset_series(sweep_plan *plan, const char *path, const preset_s
 
 static bool add_workload(sweep_plan *plan, const char *name, const workload_catalog *built_in, problem *why) {
     const size_t found = LIST_CHOOSE(built_in->names.items, built_in->names.count, "workload", name, why);
-    if (found == built_in->names.count && strpbrk(name, "/.") == NULL && access(name, F_OK) != 0) {
+    if (found == built_in->names.count && strpbrk(name, "/.") == nullptr && access(name, F_OK) != 0) {
         problem_append(why, ", or the path of a workload file or trace");
         return false;
     }

@@ -19,7 +19,7 @@ static size_t index_of(const backend_catalog *found, const char *name) {
 
 static bool check_name(const char *name, problem *why) {
     char label[LIMIT_NAME_BYTES + 1];
-    return (name[0] != '\0' && strchr(name, ',') == NULL)
+    return (name[0] != '\0' && strchr(name, ',') == nullptr)
                ? text_copy_label(label, LIMIT_NAME_BYTES, name, why)
                : problem_set(why, "its backend needs a name, without a comma");
 }
@@ -28,7 +28,7 @@ static bool add_worker(backend_catalog *found, target *where, const char *path, 
                        problem *why) {
     launch request = {.worker = path};
     texts_add(&request.arguments, "--describe");
-    char *text = NULL;
+    char *text = nullptr;
     const answer given = target_launch(where, &request, &text, why);
     known_backend backend = {.path = texts_add(texts, "%s", path)};
     const bool usable = given == ANSWER_GIVEN && backend_parse(&backend.described, text, texts, why) &&
@@ -62,7 +62,7 @@ bool catalog_backends(backend_catalog *found, target *where, text_list *texts, p
     const char *const own = texts_add(texts, "%s/workers", where->build);
     const char *const listed = getenv("POOLBENCH_WORKERS");
     bool added = add_folder(found, where, own, texts, why);
-    for (char *rest = texts_add(texts, "%s", listed != NULL ? listed : ""); added && rest != NULL;) {
+    for (char *rest = texts_add(texts, "%s", listed != nullptr ? listed : ""); added && rest != nullptr;) {
         const char *const folder = strsep(&rest, ":");
         added = folder[0] == '\0' || add_folder(found, where, folder, texts, why);
     }
@@ -80,7 +80,7 @@ bool catalog_backends_here(backend_catalog *found, text_list *texts, problem *wh
     *found = (backend_catalog){0};
     target here;
     const bool listed =
-        target_open(&here, NULL, NULL, NULL, why) && catalog_backends(found, &here, texts, why);
+        target_open(&here, nullptr, nullptr, nullptr, why) && catalog_backends(found, &here, texts, why);
     target_close(&here);
     return listed;
 }

@@ -8,8 +8,8 @@
 #include <zlib.h>
 
 bool files_in(text_list *paths, const char *folder, const char *pattern, mode_t permission) {
-    struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, NULL, alphasort);
+    struct dirent **entries = nullptr;
+    const int count = scandir(folder, &entries, nullptr, alphasort);
     for (int i = 0; i < count; ++i) {
         char *const path = text_format("%s/%s", folder, entries[i]->d_name);
         struct stat file;
@@ -26,7 +26,7 @@ bool files_in(text_list *paths, const char *folder, const char *pattern, mode_t 
 
 const char *file_fingerprint(const char *path, text_list *texts) {
     FILE *const file = fopen(path, "rb");
-    if (file == NULL) {
+    if (file == nullptr) {
         return "";
     }
     uint8_t bytes[1 << 16];

@@ -14,7 +14,7 @@
 enum { FOLDER_MODE = 0777, FILE_MODE = 0666 };
 
 char *folder_new_name(void) {
-    for (time_t when = time(NULL);; ++when) {
+    for (time_t when = time(nullptr);; ++when) {
         char name[64];
         strftime(name, sizeof name, "results/%Y%m%d-%H%M%S", localtime(&when));
         if (access(name, F_OK) != 0) {
@@ -25,8 +25,8 @@ char *folder_new_name(void) {
 
 char *folder_newest(void) {
     glob_t found;
-    const bool any = glob("results/[0-9]*-[0-9]*", 0, NULL, &found) == 0;
-    char *const newest = any ? or_exit(strdup(found.gl_pathv[found.gl_pathc - 1])) : NULL;
+    const bool any = glob("results/[0-9]*-[0-9]*", 0, nullptr, &found) == 0;
+    char *const newest = any ? or_exit(strdup(found.gl_pathv[found.gl_pathc - 1])) : nullptr;
     globfree(&found);
     return newest;
 }
@@ -37,7 +37,7 @@ static int open_folder(const char *folder) {
 
 static void make_folders(const char *folder) {
     char *const path = text_format("%s/", folder);
-    for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(path + 1, '/'); slash != nullptr; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         const int error = errno;
         if (mkdir(path, FOLDER_MODE) != 0 && errno == EEXIST) {
@@ -76,7 +76,7 @@ static const char *results_in(int folder) {
             return names[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 exit_status folder_create(const char *folder, const run_plan *plan, problem *why) {
@@ -91,7 +91,7 @@ exit_status folder_create(const char *folder, const run_plan *plan, problem *why
     flock(opened, LOCK_EX);
     const char *const found = results_in(opened);
     exit_status status = STATUS_DONE;
-    if (found != NULL) {
+    if (found != nullptr) {
         problem_at(why, folder, 0,
                    "it already has results (%s). Choose another --out, or complete that run with --resume",
                    found);

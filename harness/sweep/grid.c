@@ -9,7 +9,7 @@
 
 static bool add_key(grid *self, const char *text, problem *why) {
     const char *const equals = strchr(text, '=');
-    if (equals == NULL) {
+    if (equals == nullptr) {
         return problem_set(why, "--vary %s: expected KEY=V1,V2", text);
     }
     if (self->keys.count == MOST_VARIED_KEYS) {
@@ -19,7 +19,7 @@ static bool add_key(grid *self, const char *text, problem *why) {
     char *const typed = text_format("%.*s", (int)(equals - text), text);
     char *const key = texts_add(&self->keys, "%s", text_trim(typed));
     free(typed);
-    for (char *letter = strrchr(key, '.') != NULL ? strrchr(key, '.') : key; *letter != '\0'; ++letter) {
+    for (char *letter = strrchr(key, '.') != nullptr ? strrchr(key, '.') : key; *letter != '\0'; ++letter) {
         *letter = (char)tolower((uint8_t)*letter);
     }
     texts_add_split(values, equals + 1);

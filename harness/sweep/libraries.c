@@ -22,11 +22,11 @@ static void forget_preloads(const void *context) {
 /* A line is "NAME => PATH (ADDRESS)", or "PATH (ADDRESS)" for the loader. */
 static void add_paths(text_list *paths, char *listing) {
     static const char arrow[] = " => ";
-    while (listing != NULL) {
+    while (listing != nullptr) {
         char *const line = strsep(&listing, "\n");
         char *const address = strrchr(line, '(');
-        char *const path = strstr(line, arrow) != NULL ? strstr(line, arrow) + strlen(arrow) : line;
-        if (address != NULL && strchr(path, '/') != NULL) {
+        char *const path = strstr(line, arrow) != nullptr ? strstr(line, arrow) + strlen(arrow) : line;
+        if (address != nullptr && strchr(path, '/') != nullptr) {
             *address = '\0';
             texts_add(paths, "%s", text_trim(path));
         }

@@ -4,7 +4,7 @@
 
 #include "harness/lists.h"
 
-#define NOT_GIVEN UINT64_MAX
+constexpr uint64_t NOT_GIVEN = UINT64_MAX;
 
 typedef enum preset { PRESET_QUICK, PRESET_FULL, PRESET_COUNT } preset;
 extern const char *const preset_names[PRESET_COUNT];

@@ -4,12 +4,13 @@
 #include <string.h>
 
 const char *output_line(const char *output, const char *start) {
-    for (const char *end = strchr(output, '\n'); end != NULL; output = end + 1, end = strchr(output, '\n')) {
+    for (const char *end = strchr(output, '\n'); end != nullptr;
+         output = end + 1, end = strchr(output, '\n')) {
         if (strncmp(output, start, strlen(start)) == 0) {
             return output + strlen(start);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 char *output_if(const process_result *result, output_check *is_whole, problem *why) {
@@ -27,5 +28,5 @@ char *output_if(const process_result *result, output_check *is_whole, problem *w
         problem_set(why, "no answer, and %s %d", result->end == PROCESS_EXITED ? "exit status" : "signal",
                     result->code);
     }
-    return NULL;
+    return nullptr;
 }

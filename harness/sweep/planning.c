@@ -27,7 +27,7 @@ static uint64_t rounds_of(const sweep_options *options) {
 
 static void begin_plan(run_plan *run, const sweep_options *options, const char *run_id) {
     char started[32];
-    const time_t now = time(NULL);
+    const time_t now = time(nullptr);
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
     const uint64_t new_id = random_mix(random_mix(clock_ns()) + ((uint64_t)now << 24) + (uint64_t)getpid());
     *run = (run_plan){.format = RUN_FORMAT_VERSION,
@@ -35,13 +35,13 @@ static void begin_plan(run_plan *run, const sweep_options *options, const char *
                       .preset = preset_names[options->preset],
                       .rounds = rounds_of(options),
                       .seed = options->seed,
-                      .on = options->on != NULL ? options->on : "",
+                      .on = options->on != nullptr ? options->on : "",
                       .today = "",
                       .budget_ns = options->budget_ns,
                       .of_programs = options->programs.count != 0,
                       .keep_disturbed = options->keep_disturbed};
-    run->id =
-        run_id != NULL ? texts_add(&run->texts, "%s", run_id) : texts_add(&run->texts, "%016" PRIx64, new_id);
+    run->id = run_id != nullptr ? texts_add(&run->texts, "%s", run_id)
+                                : texts_add(&run->texts, "%016" PRIx64, new_id);
     run->started = texts_add(&run->texts, "%s", started);
     texts_add_all(&run->command, &options->command);
 }
@@ -52,7 +52,7 @@ static bool describe_machine(sweep_plan *plan, problem *why) {
     if (plan->options->cpu != NOT_GIVEN) {
         texts_add(&request.options, "--cpu=%" PRIu64, plan->options->cpu);
     }
-    char *text = NULL;
+    char *text = nullptr;
     run_machine *const machine = &plan->run.machine;
     const bool described = target_launch(&plan->target, &request, &text, why) == ANSWER_GIVEN &&
                            machine_parse(machine, text, &plan->run.texts, why);
@@ -66,7 +66,7 @@ static bool describe_machine(sweep_plan *plan, problem *why) {
 }
 
 static bool choose_today(run_plan *run, const char *asked, problem *why) {
-    char *allocator_name = texts_add(&run->texts, "%s", asked != NULL ? asked : run->backends[0].name);
+    char *allocator_name = texts_add(&run->texts, "%s", asked != nullptr ? asked : run->backends[0].name);
     const char *const backend_name = text_trim(strsep(&allocator_name, ":"));
     const size_t ranked = run->backend_count - (run->of_programs ? 0 : 1);
     const size_t backend =
@@ -74,10 +74,11 @@ static bool choose_today(run_plan *run, const char *asked, problem *why) {
     if (backend == ranked) {
         return false;
     }
-    size_t allocator = LIST_CHOOSE(run->allocators, run->allocator_count, "allocator",
-                                   allocator_name != NULL ? text_trim(allocator_name) : ALLOCATOR_GLIBC, why);
+    size_t allocator =
+        LIST_CHOOSE(run->allocators, run->allocator_count, "allocator",
+                    allocator_name != nullptr ? text_trim(allocator_name) : ALLOCATOR_GLIBC, why);
     if (allocator == run->allocator_count) {
-        if (allocator_name != NULL || (asked != NULL && run->allocator_count > 1)) {
+        if (allocator_name != nullptr || (asked != nullptr && run->allocator_count > 1)) {
             return false;
         }
         allocator = 0;
@@ -108,7 +109,7 @@ bool sweep_plan_make(sweep_plan *plan, const sweep_options *options, const char 
         return false;
     }
     plan_index_cases(run);
-    const bool has_today = options->today != NULL || run->of_programs;
+    const bool has_today = options->today != nullptr || run->of_programs;
     return check_cases_differ(run, why) && (!has_today || choose_today(run, options->today, why) ||
                                             problem_set(why, "--today: %s", why->text));
 }

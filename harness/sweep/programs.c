@@ -35,32 +35,33 @@ static bool has_placeholder(const char *command, const char *key) {
 
 /* The caller frees the result. */
 static char *command_for(const char *command, const run_case *item) {
-    char *filled = NULL;
+    char *filled = nullptr;
     size_t length = 0;
     FILE *const out = or_exit(open_memstream(&filled, &length));
     for (const char *at = command; *at != '\0'; ++at) {
-        const char *value = is_placeholder(command, at, WORKLOAD_KEY) ? item->workload : NULL;
+        const char *value = is_placeholder(command, at, WORKLOAD_KEY) ? item->workload : nullptr;
         for (size_t i = 0; i < item->keys.count; ++i) {
             value = is_placeholder(command, at, item->keys.items[i]) ? item->values.items[i] : value;
         }
-        if (value != NULL) {
+        if (value != nullptr) {
             fputs(value, out);
             at = strchr(at, '}');
         } else {
             fputc(*at, out);
         }
     }
-    return or_exit(fclose(out) == 0 ? filled : NULL);
+    return or_exit(fclose(out) == 0 ? filled : nullptr);
 }
 
 static bool add_program(run_plan *run, const char *asked, problem *why) {
     char *command = texts_add(&run->texts, "%s", asked);
     const char *const name = text_trim(strsep(&command, "="));
     char label[LIMIT_NAME_BYTES + 1];
-    if (command == NULL || name[0] == '\0' || strchr(name, '/') != NULL || text_trim(command)[0] == '\0') {
+    if (command == nullptr || name[0] == '\0' || strchr(name, '/') != nullptr ||
+        text_trim(command)[0] == '\0') {
         return problem_set(why, "--program takes LABEL=COMMAND, as in stock=./game, not '%s'", asked);
     }
-    if (strpbrk(name, ":,") != NULL || strcasecmp(name, RUN_FLOOR) == 0) {
+    if (strpbrk(name, ":,") != nullptr || strcasecmp(name, RUN_FLOOR) == 0) {
         return problem_set(
             why, "--program: the label '%s' must have no colon or comma, and not be " RUN_FLOOR, name);
     }
@@ -81,7 +82,7 @@ static bool take_fingerprint(sweep_plan *plan, run_backend *program, problem *wh
     launch request = {0};
     texts_add(&request.options, "--fingerprint-of=%s", command);
     free(command);
-    char *text = NULL;
+    char *text = nullptr;
     if (target_launch(&plan->target, &request, &text, why) != ANSWER_GIVEN) {
         return false;
     }
@@ -164,11 +165,11 @@ static answer launch_program(sweep_plan *plan, launch *request, const char *comm
     texts_add(&request->options, "--program=%s", command);
     if (allocator_can_be_proved(request->allocator)) {
         char *const probe = text_format("%s/" PROBE_FILE, plan->target.build);
-        char *const whole = realpath(probe, NULL); /* the program may change its folder */
-        const char *const there = target_file(&plan->target, whole != NULL ? whole : probe, why);
+        char *const whole = realpath(probe, nullptr); /* the program may change its folder */
+        const char *const there = target_file(&plan->target, whole != nullptr ? whole : probe, why);
         free(whole);
         free(probe);
-        if (there == NULL) {
+        if (there == nullptr) {
             texts_free(&request->options);
             return ANSWER_NONE;
         }
@@ -181,7 +182,7 @@ static answer launch_program(sweep_plan *plan, launch *request, const char *comm
 static answer prove_allocators(sweep_plan *plan, problem *why) {
     for (size_t i = 0; i < plan->run.allocator_count; ++i) {
         run_allocator *const allocator = &plan->run.allocators[i];
-        char *text = NULL;
+        char *text = nullptr;
         const answer given = launch_program(plan, &(launch){.allocator = allocator},
                                             "echo 1 >\"$" FRAMES_VARIABLE "\"", &text, why);
         if (given != ANSWER_GIVEN) {

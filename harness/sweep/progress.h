@@ -2,7 +2,6 @@
 #ifndef HARNESS_SWEEP_PROGRESS_H
 #define HARNESS_SWEEP_PROGRESS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct progress {

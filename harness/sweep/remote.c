@@ -24,7 +24,7 @@ static char *run_once(remote *self, const char *command, const char *input, doub
         process_run(&(process_request){.arguments = words.items, .input = input, .seconds = seconds});
     texts_free(&words);
     char *const output = output_if(&result, is_whole, why);
-    if (output == NULL) {
+    if (output == nullptr) {
         problem_set(why, "--on '%s': %s", self->on, why->text);
     }
     return output;
@@ -32,8 +32,9 @@ static char *run_once(remote *self, const char *command, const char *input, doub
 
 char *remote_run(remote *self, const char *command, const char *input, double seconds, output_check *is_whole,
                  problem *why) {
-    char *output = NULL;
-    for (unsigned attempt = 0; output == NULL && attempt < ATTEMPTS && !process_is_interrupted(); ++attempt) {
+    char *output = nullptr;
+    for (unsigned attempt = 0; output == nullptr && attempt < ATTEMPTS && !process_is_interrupted();
+         ++attempt) {
         sleep(attempt);
         output = run_once(self, command, input, seconds, is_whole, why);
     }
@@ -41,7 +42,7 @@ char *remote_run(remote *self, const char *command, const char *input, double se
 }
 
 static bool is_done(const char *output) {
-    return output_line(output, DONE) != NULL;
+    return output_line(output, DONE) != nullptr;
 }
 
 static char *copy_line(const char *line) {
@@ -82,15 +83,15 @@ bool remote_open(remote *self, const char *on, const char *run_id, problem *why)
     }
     process_catch_signals();
     char *const command = text_format(find_folder, run_id);
-    char *const output = run_once(self, command, NULL, STEP_SECONDS, is_done, why);
+    char *const output = run_once(self, command, nullptr, STEP_SECONDS, is_done, why);
     free(command);
-    if (output == NULL) {
+    if (output == nullptr) {
         return false;
     }
     self->architecture = copy_line(output_line(output, DONE));
-    self->folder = output_line(output, FOLDER) != NULL ? copy_line(output_line(output, FOLDER)) : NULL;
+    self->folder = output_line(output, FOLDER) != nullptr ? copy_line(output_line(output, FOLDER)) : nullptr;
     free(output);
-    if (self->folder == NULL) {
+    if (self->folder == nullptr) {
         return problem_set(
             why, "--on '%s': found no folder in which a file can be written and run; set TMPDIR there", on);
     }
@@ -98,12 +99,12 @@ bool remote_open(remote *self, const char *on, const char *run_id, problem *why)
 }
 
 void remote_close(remote *self) {
-    if (self->folder != NULL) {
+    if (self->folder != nullptr) {
         char *const folder = shell_quote(self->folder);
         char *const command = text_format("rm -rf %s && echo && echo '" DONE "'", folder);
         problem why;
-        char *const output = run_once(self, command, NULL, TIDY_SECONDS, is_done, &why);
-        if (output == NULL) {
+        char *const output = run_once(self, command, nullptr, TIDY_SECONDS, is_done, &why);
+        if (output == nullptr) {
             problem_set(&why, "%s is left on the far machine. Resuming the run removes it", self->folder);
             problem_print(&why, STATUS_FAILED);
         }
@@ -130,13 +131,13 @@ bool remote_send(remote *self, const char *path, const char *subfolder, const ch
                     folder, subfolder, subfolder, copy, copy, copy);
     const double seconds = STEP_SECONDS + (double)file.st_size / SLOWEST_BYTES_PER_SECOND;
     char *const output = remote_run(self, command, path, seconds, is_done, why);
-    const long long arrived = output != NULL ? strtoll(output_line(output, DONE), NULL, 10) : 0;
-    if (output != NULL && arrived != file.st_size) {
+    const long long arrived = output != nullptr ? strtoll(output_line(output, DONE), nullptr, 10) : 0;
+    if (output != nullptr && arrived != file.st_size) {
         problem_set(why,
                     "%lld of its %lld bytes arrived; the command of --on must pass its input on unchanged",
                     arrived, (long long)file.st_size);
     }
-    const bool sent = output != NULL && arrived == file.st_size;
+    const bool sent = output != nullptr && arrived == file.st_size;
     free(output);
     free(command);
     free(copy);

@@ -47,7 +47,7 @@ static measured measure_once(const sweep *self, sample_place place) {
                       .seconds = timeout != NOT_GIVEN ? (double)timeout : 0};
     texts_add(&request.options, "--cpu=%" PRIu64, plan->run.machine.core);
     measured result = {.outcome = OUTCOME_FAILED};
-    char *text = NULL;
+    char *text = nullptr;
     const answer given = (plan->run.of_programs ? programs_measure : workers_measure)(
         plan, &request, place.case_index, place.setup.backend, &text, &result.reason);
     run_sample sample = {0};
@@ -56,7 +56,7 @@ static measured measure_once(const sweep *self, sample_place place) {
     } else if (given == ANSWER_GIVEN && sample_parse(&sample, text, &result.reason)) {
         result.outcome = sample.outcome;
         result.line = sample_line(place, text);
-        problem_set(&result.reason, "%s", sample.reason != NULL ? sample.reason : "");
+        problem_set(&result.reason, "%s", sample.reason != nullptr ? sample.reason : "");
     } else {
         if (given == ANSWER_GIVEN) {
             problem_set(&result.reason, "the worker printed no valid sample: %s", result.reason.text);
@@ -82,7 +82,7 @@ static measured measure(sweep *self, sample_place place) {
     const int attempts = self->disturbed_in_a_row < GIVE_UP_AFTER ? ATTEMPTS : 1;
     for (int attempt = 1; attempt < attempts && result.outcome == OUTCOME_DISTURBED; ++attempt) {
         free(result.line);
-        nanosleep(&(struct timespec){0, (long)attempt * PAUSE_NS}, NULL);
+        nanosleep(&(struct timespec){0, (long)attempt * PAUSE_NS}, nullptr);
         result = measure_once(self, place);
     }
     self->disturbed_in_a_row = result.outcome == OUTCOME_DISTURBED ? self->disturbed_in_a_row + 1 : 0;
@@ -102,9 +102,9 @@ static bool record(sweep *self, size_t case_index, size_t setup_number, size_t r
     const setup which = run_setup(self->run, setup_number);
     const measured result = measure(self, (sample_place){self->plan->run.id, case_index, round, which});
     const bool recorded =
-        result.line != NULL && (folder_append(self->samples, result.line) ||
-                                problem_at(self->why, self->run->folder, 0,
-                                           "cannot write " RUN_SAMPLES_FILE ": %s", strerror(errno)));
+        result.line != nullptr && (folder_append(self->samples, result.line) ||
+                                   problem_at(self->why, self->run->folder, 0,
+                                              "cannot write " RUN_SAMPLES_FILE ": %s", strerror(errno)));
     free(result.line);
     if (recorded && (result.outcome == OUTCOME_FAILED || result.outcome == OUTCOME_SKIPPED)) {
         self->stopped[case_index * run_setup_count(self->run) + setup_number] = true;

@@ -27,15 +27,15 @@ static bool choose_build(target *self, const char *build, problem *why) {
     uname(&system);
     const char *const architecture = self->is_remote ? self->remote.architecture : system.machine;
     const bool is_foreign = strcmp(architecture, system.machine) != 0;
-    self->build = build != NULL ? text_format("%s", build) : home_path(is_foreign ? architecture : "");
-    if (build == NULL && !is_foreign) {
+    self->build = build != nullptr ? text_format("%s", build) : home_path(is_foreign ? architecture : "");
+    if (build == nullptr && !is_foreign) {
         self->build[strlen(self->build) - 1] = '\0'; /* the slash before the empty name */
     }
-    self->is_cross_build = (build != NULL || is_foreign) && libraries_are_in(self->build);
+    self->is_cross_build = (build != nullptr || is_foreign) && libraries_are_in(self->build);
     if (is_readable(self->build, LAUNCHER_FILE)) {
         return true;
     }
-    return build == NULL && is_foreign
+    return build == nullptr && is_foreign
                ? problem_at(why, self->build, 0,
                             "there are no workers for the far machine, which is %s. scripts/build-aarch64 "
                             "builds them for aarch64, and --build names another build",
@@ -44,7 +44,7 @@ static bool choose_build(target *self, const char *build, problem *why) {
 }
 
 bool target_open(target *self, const char *on, const char *build, const char *run_id, problem *why) {
-    *self = (target){.is_remote = on != NULL};
+    *self = (target){.is_remote = on != nullptr};
     if ((self->is_remote && !remote_open(&self->remote, on, run_id, why)) ||
         !choose_build(self, build, why)) {
         return false;
@@ -52,8 +52,8 @@ bool target_open(target *self, const char *on, const char *build, const char *ru
     char *const launcher = text_format("%s/" LAUNCHER_FILE, self->build);
     self->launcher = target_code(self, launcher, why);
     free(launcher);
-    return self->launcher != NULL && (!self->is_remote || self->loader != NULL ||
-                                      problem_at(why, self->build, 0, "its dynamic loader was not found"));
+    return self->launcher != nullptr && (!self->is_remote || self->loader != nullptr ||
+                                         problem_at(why, self->build, 0, "its dynamic loader was not found"));
 }
 
 void target_close(target *self) {
@@ -70,7 +70,7 @@ void target_close(target *self) {
 static const char *send_as(target *self, const char *path, const char *folder, const char *name,
                            problem *why) {
     if (self->is_remote && !remote_send(&self->remote, path, folder, name, why)) {
-        return NULL;
+        return nullptr;
     }
     texts_add(&self->here, "%s", path);
     return self->is_remote ? texts_add(&self->there, "%s/%s/%s", self->remote.folder, folder, name)
@@ -98,7 +98,7 @@ static bool send_libraries(target *self, const char *path, problem *why) {
             const char *const there = send_as(self, needed.items[i], "lib", name, why);
             self->loader = library_is_loader(name) ? there : self->loader;
             texts_add(&self->libraries, "%s", name);
-            sent = there != NULL;
+            sent = there != nullptr;
         }
     }
     texts_free(&needed);
@@ -107,7 +107,7 @@ static bool send_libraries(target *self, const char *path, problem *why) {
 
 const char *target_code(target *self, const char *path, problem *why) {
     const bool needs_libraries = self->is_remote && texts_find(&self->here, path) == TEXT_ABSENT;
-    return !needs_libraries || send_libraries(self, path, why) ? target_file(self, path, why) : NULL;
+    return !needs_libraries || send_libraries(self, path, why) ? target_file(self, path, why) : nullptr;
 }
 
 /* `words` start with one of our executables, which must run on the loader and libraries that were sent. */
@@ -124,7 +124,7 @@ static void add_far_command(text_list *parts, const target *self, const text_lis
 }
 
 static bool has_answer(const char *output) {
-    return output_line(output, ANSWER_RESULT) != NULL || output_line(output, ANSWER_FAILURE) != NULL;
+    return output_line(output, ANSWER_RESULT) != nullptr || output_line(output, ANSWER_FAILURE) != nullptr;
 }
 
 static char *launch_there(target *self, const text_list *launcher, const text_list *worker, double seconds,
@@ -136,7 +136,7 @@ static char *launch_there(target *self, const text_list *launcher, const text_li
         add_far_command(&parts, self, worker);
     }
     char *const line = texts_join(&parts, " ");
-    char *const output = remote_run(&self->remote, line, NULL, seconds, has_answer, why);
+    char *const output = remote_run(&self->remote, line, nullptr, seconds, has_answer, why);
     free(line);
     texts_free(&parts);
     return output;
@@ -152,10 +152,11 @@ static char *launch_here(text_list *launcher, const text_list *worker, double se
 static bool compose(target *self, const launch *request, double seconds, text_list *launcher,
                     text_list *worker, problem *why) {
     const run_allocator *const allocator = request->allocator;
-    const char *const library =
-        allocator != NULL && allocator->library[0] != '\0' ? target_code(self, allocator->library, why) : "";
-    const char *const executable = request->worker != NULL ? target_code(self, request->worker, why) : "";
-    if (library == NULL || executable == NULL) {
+    const char *const library = allocator != nullptr && allocator->library[0] != '\0'
+                                    ? target_code(self, allocator->library, why)
+                                    : "";
+    const char *const executable = request->worker != nullptr ? target_code(self, request->worker, why) : "";
+    if (library == nullptr || executable == nullptr) {
         return false;
     }
     texts_add(launcher, "%s", self->launcher);
@@ -167,13 +168,13 @@ static bool compose(target *self, const launch *request, double seconds, text_li
     if (library[0] != '\0') {
         texts_add(launcher, "--preload=%s", library);
     }
-    for (size_t i = 0; allocator != NULL && i < allocator->tuning.count; ++i) {
+    for (size_t i = 0; allocator != nullptr && i < allocator->tuning.count; ++i) {
         texts_add(launcher, "--set=%s", allocator->tuning.items[i]);
     }
     texts_add(launcher, "--");
-    if (request->worker != NULL) {
+    if (request->worker != nullptr) {
         texts_add(worker, "%s", executable);
-        if (allocator != NULL) {
+        if (allocator != nullptr) {
             texts_add(worker, "--malloc=%s", library);
         }
         texts_add_all(worker, &request->arguments);
@@ -185,7 +186,7 @@ answer target_launch(target *self, launch *request, char **text, problem *why) {
     const double seconds = request->seconds > 0 ? request->seconds : QUESTION_SECONDS;
     text_list launcher = {0};
     text_list worker = {0};
-    char *output = NULL;
+    char *output = nullptr;
     if (compose(self, request, seconds, &launcher, &worker, why)) {
         output = self->is_remote ? launch_there(self, &launcher, &worker, seconds + SPARE_SECONDS, why)
                                  : launch_here(&launcher, &worker, seconds + SPARE_SECONDS, why);
@@ -194,18 +195,18 @@ answer target_launch(target *self, launch *request, char **text, problem *why) {
     texts_free(&worker);
     texts_free(&request->options);
     texts_free(&request->arguments);
-    *text = NULL;
-    if (output == NULL) {
+    *text = nullptr;
+    if (output == nullptr) {
         return ANSWER_NONE;
     }
     const char *const result = output_line(output, ANSWER_RESULT);
-    const char *const line = result != NULL ? result : output_line(output, ANSWER_FAILURE);
+    const char *const line = result != nullptr ? result : output_line(output, ANSWER_FAILURE);
     const int length = (int)strcspn(line, "\r\n");
-    if (result != NULL) {
+    if (result != nullptr) {
         *text = text_format("%.*s", length, line);
     } else {
         problem_set(why, "%.*s", length, line);
     }
     free(output);
-    return result != NULL ? ANSWER_GIVEN : ANSWER_FAILED;
+    return result != nullptr ? ANSWER_GIVEN : ANSWER_FAILED;
 }

@@ -51,7 +51,7 @@ static bool choose_backends(sweep_plan *plan, const backend_catalog *all, proble
 static bool prove_allocator(sweep_plan *plan, run_allocator *allocator, problem *why) {
     launch request = {.worker = plan->workers[plan->run.backend_count - 1].path, .allocator = allocator};
     texts_add(&request.arguments, "--describe");
-    char *text = NULL;
+    char *text = nullptr;
     if (target_launch(&plan->target, &request, &text, why) != ANSWER_GIVEN) {
         return problem_set(why, "allocator '%s': %s", allocator->name, why->text);
     }

@@ -2,7 +2,7 @@ file(GLOB worker_sources CONFIGURE_DEPENDS *.c *.cpp)
 add_library(poolbench_worker STATIC ${worker_sources})
 target_link_libraries(poolbench_worker PUBLIC poolbench_workloads benchmark::benchmark)
 target_compile_definitions(poolbench_worker PRIVATE BENCHMARK_LIBRARY_VERSION="${benchmark_VERSION}")
-target_compile_features(poolbench_worker PRIVATE cxx_std_17)
+target_compile_features(poolbench_worker PRIVATE cxx_std_23)
 add_library(poolbench::worker ALIAS poolbench_worker)
 
 include(${PROJECT_SOURCE_DIR}/cmake/poolbench-worker.cmake)

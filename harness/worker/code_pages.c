@@ -30,5 +30,5 @@ static int copy_code(struct dl_phdr_info *module, size_t size, void *context) {
 }
 
 void code_pages_renew(void) {
-    dl_iterate_phdr(copy_code, NULL);
+    dl_iterate_phdr(copy_code, nullptr);
 }

@@ -46,9 +46,9 @@ static const struct argp_option options[] = {
      0},
     {"fingerprint", OPTION_FINGERPRINT, "HEX", 0, "Fail unless the workload has this fingerprint", 0},
     {"sample", OPTION_SAMPLE, "N", 0, "Print one sample as JSON, with the N slowest frames", 0},
-    {"describe", OPTION_DESCRIBE, NULL, 0, "Describe the backend as JSON", 0},
-    {"replay", OPTION_REPLAY, NULL, 0, "Play the trace FILE once, untimed", 0},
-    {"events", OPTION_EVENTS, NULL, 0, "With --replay, list what each line finalizes", 0},
+    {"describe", OPTION_DESCRIBE, nullptr, 0, "Describe the backend as JSON", 0},
+    {"replay", OPTION_REPLAY, nullptr, 0, "Play the trace FILE once, untimed", 0},
+    {"events", OPTION_EVENTS, nullptr, 0, "With --replay, list what each line finalizes", 0},
     {0}};
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
@@ -57,7 +57,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     switch (key) {
     case OPTION_SET: {
         const char *const name = strsep(&argument, "=");
-        asked->settings[asked->setting_count++] = (workload_setting){name, argument != NULL ? argument : ""};
+        asked->settings[asked->setting_count++] =
+            (workload_setting){name, argument != nullptr ? argument : ""};
         return 0;
     }
     case OPTION_SEED:
@@ -85,7 +86,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         asked->path = argument;
         return state->arg_num == 0 ? 0 : ARGP_ERR_UNKNOWN;
     case ARGP_KEY_END:
-        if (asked->path == NULL && !asked->describe) {
+        if (asked->path == nullptr && !asked->describe) {
             argp_error(state, "name a workload file or a trace");
         }
         return 0;
@@ -129,7 +130,7 @@ static void refuse(const problem *why) {
 }
 
 static const scenario *scenario_of(const request *asked, const workload *loaded) {
-    if (loaded->trace == NULL) {
+    if (loaded->trace == nullptr) {
         return synthetic_scenario(loaded, asked->seed);
     }
     const uint64_t fill = loaded->defaults.fill;
@@ -144,7 +145,7 @@ static const scenario *scenario_of(const request *asked, const workload *loaded)
 
 static exit_status measure(const request *asked, const workload *loaded) {
     problem why;
-    if (asked->fingerprint != NULL && strtoull(asked->fingerprint, NULL, 16) != loaded->fingerprint) {
+    if (asked->fingerprint != nullptr && strtoull(asked->fingerprint, nullptr, 16) != loaded->fingerprint) {
         problem_at(&why, asked->path, 0, "the file has changed since the sweep began");
         return problem_print(&why, STATUS_FAILED);
     }
@@ -152,10 +153,10 @@ static exit_status measure(const request *asked, const workload *loaded) {
         played_as_cpp();
     }
     code_pages_renew();
-    if (loaded->trace != NULL && !process_in_copy(check_trace, loaded->trace, &(mapped){0}, &why)) {
+    if (loaded->trace != nullptr && !process_in_copy(check_trace, loaded->trace, &(mapped){0}, &why)) {
         (asked->tail != 0 ? skip : refuse)(&why);
     }
-    if (floor_learn != NULL && !floor_learn(scenario_of(asked, loaded), &why)) {
+    if (floor_learn != nullptr && !floor_learn(scenario_of(asked, loaded), &why)) {
         return problem_print(&why, STATUS_FAILED);
     }
     /* The floor's is made anew, since learning forks, and its arrays would fault again in the timed frames.
@@ -175,7 +176,7 @@ static exit_status replay(const request *asked) {
     problem why;
     trace *const loaded = trace_load(asked->path, &why);
     const exit_status status =
-        loaded != NULL ? trace_replay(loaded, asked->events) : problem_print(&why, STATUS_BAD_INPUT);
+        loaded != nullptr ? trace_replay(loaded, asked->events) : problem_print(&why, STATUS_BAD_INPUT);
     trace_free(loaded);
     return status;
 }
@@ -187,9 +188,9 @@ static exit_status work(int argc, char **argv) {
     asked.settings = or_exit(calloc((size_t)argc, sizeof *asked.settings));
     argp_err_exit_status = STATUS_BAD_INPUT;
     shim_initialize(&argc, argv, print_help);
-    argp_parse(&parser, argc, argv, 0, NULL, &asked);
+    argp_parse(&parser, argc, argv, 0, nullptr, &asked);
 
-    if (asked.library != NULL && !allocator_is(asked.library, &why)) {
+    if (asked.library != nullptr && !allocator_is(asked.library, &why)) {
         return problem_print(&why, STATUS_FAILED);
     }
     if (asked.describe) {

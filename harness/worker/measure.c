@@ -13,7 +13,7 @@ static void wait_for_turn(measurement *self) {
     const uint64_t now = clock_ns();
     const uint64_t turn = self->next_turn_ns > now ? self->next_turn_ns : now;
     const struct timespec until = {(time_t)(turn / NS_PER_SECOND), (long)(turn % NS_PER_SECOND)};
-    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, nullptr);
     self->slept_ns += clock_ns() - now;
     self->next_turn_ns = turn + (uint64_t)(NS_PER_SECOND / self->loaded->frames_per_second);
 }

@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-_Noreturn static void fail(const char *path) {
+[[noreturn]] static void fail(const char *path) {
     problem why;
     problem_at(&why, path, 0, "%s", strerror(errno));
     exit((int)problem_print(&why, STATUS_FAILED));
@@ -21,7 +21,7 @@ _Noreturn static void fail(const char *path) {
 
 static uint64_t bytes_in(const char *status, const char *field) {
     const char *const line = strstr(status, field);
-    return line != NULL ? strtoull(line + strlen(field), NULL, 10) * 1024 : 0;
+    return line != nullptr ? strtoull(line + strlen(field), nullptr, 10) * 1024 : 0;
 }
 
 static uint64_t without_own_arrays(uint64_t bytes) {
@@ -68,7 +68,7 @@ typedef struct job_outcome {
     problem why;
 } job_outcome;
 
-_Noreturn static void be_copy(process_job *job, const void *context, FILE *out) {
+[[noreturn]] static void be_copy(process_job *job, const void *context, FILE *out) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     mapped result = {0};
     job_outcome outcome = {0};

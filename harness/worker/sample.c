@@ -16,8 +16,8 @@ json_t *sample_describe_backend(void) {
     static const char *const adoptions[] = {"pool file", "base class", "allocation", "heap"};
     const autopool_description backend = autopool_describe();
     return json_pack("{ss ss ss sI ss ss ss sb ss}", "name", backend.name, "summary",
-                     backend.summary != NULL ? backend.summary : "", "drain_order",
-                     backend.drain_order != NULL ? backend.drain_order : "not stated", "header_bytes",
+                     backend.summary != nullptr ? backend.summary : "", "drain_order",
+                     backend.drain_order != nullptr ? backend.drain_order : "not stated", "header_bytes",
                      (json_int_t)backend.header_bytes, "adoption", adoptions[backend.adoption], "compiler",
                      COMPILER, "benchmark_library", shim_library(), "link_time_optimised",
                      backend_is_inlined(), "allocator_version", allocator_version());

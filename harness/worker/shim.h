@@ -2,7 +2,6 @@
 #ifndef HARNESS_WORKER_SHIM_H
 #define HARNESS_WORKER_SHIM_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

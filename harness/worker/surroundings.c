@@ -26,7 +26,7 @@ void surroundings_draw(const mapped *scratch) {
 
 void surroundings_age_heap(uint64_t bytes, uint64_t seed) {
     random_source random = {seed};
-    void **to_free = NULL;
+    void **to_free = nullptr;
     for (uint64_t made = 0; made < bytes;) {
         const uint32_t least = (uint32_t)SMALLEST << random_below(&random, SIZE_OCTAVES);
         const size_t size = least + random_below(&random, least);
@@ -39,7 +39,7 @@ void surroundings_age_heap(uint64_t bytes, uint64_t seed) {
         }
         made += size;
     }
-    while (to_free != NULL) {
+    while (to_free != nullptr) {
         void **const next = *to_free;
         free(to_free);
         to_free = next;

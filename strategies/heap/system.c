@@ -130,7 +130,7 @@ __declspec(allocate(".CRT$XLY"))
 #else
 __attribute__((used, section(".CRT$XLY")))
 #endif
-    static const PIMAGE_TLS_CALLBACK loader_callback = on_loader_event;
+static const PIMAGE_TLS_CALLBACK loader_callback = on_loader_event;
 
 static bool set_thread_value(void *value, void (*ending)(void *value)) {
     if (thread_key == TLS_OUT_OF_INDEXES) {

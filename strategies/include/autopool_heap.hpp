@@ -41,16 +41,16 @@ using Memory = autopool_global_argument<void *>;
 
 template <class... Tags>
 auto newTagged(std::size_t size,
-               Tags &&...tags) noexcept(noexcept(operator new (Size{size}, std::forward<Tags>(tags)...)))
-    -> decltype(operator new (Size{size}, std::forward<Tags>(tags)...)) {
-    return operator new (Size{size}, std::forward<Tags>(tags)...);
+               Tags &&...tags) noexcept(noexcept(operator new(Size{size}, std::forward<Tags>(tags)...)))
+    -> decltype(operator new(Size{size}, std::forward<Tags>(tags)...)) {
+    return operator new(Size{size}, std::forward<Tags>(tags)...);
 }
 
 // A tagged operator new need not have a matching delete.
 template <class... Tags>
 auto deleteTagged(int, void *memory, Tags &&...tags) noexcept
-    -> decltype(operator delete (Memory{memory}, std::forward<Tags>(tags)...)) {
-    operator delete (Memory{memory}, std::forward<Tags>(tags)...);
+    -> decltype(operator delete(Memory{memory}, std::forward<Tags>(tags)...)) {
+    operator delete(Memory{memory}, std::forward<Tags>(tags)...);
 }
 template <class... Tags> void deleteTagged(long, void *, Tags &&...) noexcept {}
 

@@ -46,7 +46,7 @@ static void analyse(const run_data *run) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (paths[0] == NULL) {
+    if (paths[0] == nullptr) {
         or_exit(mkdtemp(folder));
         paths[0] = text_format("%s/" RUN_PLAN_FILE, folder);
         paths[1] = text_format("%s/" RUN_SAMPLES_FILE, folder);

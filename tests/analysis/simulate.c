@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 
 static double setting(char **arguments, const char *key) {
-    for (; *arguments != NULL; ++arguments) {
+    for (; *arguments != nullptr; ++arguments) {
         if (strncmp(*arguments, key, strlen(key)) == 0) {
-            return strtod(*arguments + strlen(key), NULL);
+            return strtod(*arguments + strlen(key), nullptr);
         }
     }
     return 0;
@@ -26,18 +26,18 @@ int main(int argc, char **argv) {
         {"vector_keep", "pool file", 0.9, 1},
         {"intrusive", "base class", 0.8, 1.05},
         {"arena", "allocation", 0.7, 3},
-        {"paged", "allocation", 0.5 * (1 + strtod(argv[7], NULL)), 1.25},
+        {"paged", "allocation", 0.5 * (1 + strtod(argv[7], nullptr)), 1.25},
     };
     mkdir(argv[1], 0777);
-    simulation_write(&(simulation){.seed = strtoull(argv[2], NULL, 10),
-                                   .rounds = strtoul(argv[3], NULL, 10),
+    simulation_write(&(simulation){.seed = strtoull(argv[2], nullptr, 10),
+                                   .rounds = strtoul(argv[3], nullptr, 10),
                                    .backends = backends,
                                    .backend_count = sizeof backends / sizeof *backends,
                                    .allocator_count = 3,
                                    .allocator_step = 0.1,
-                                   .workload_count = strtoul(argv[4], NULL, 10),
-                                   .grid_side = strtoul(argv[5], NULL, 10),
-                                   .noise = strtod(argv[6], NULL),
+                                   .workload_count = strtoul(argv[4], nullptr, 10),
+                                   .grid_side = strtoul(argv[5], nullptr, 10),
+                                   .noise = strtod(argv[6], nullptr),
                                    .machine_slowdown = setting(argv + 8, "machine_slowdown="),
                                    .heating = setting(argv + 8, "heating="),
                                    .lightness = setting(argv + 8, "lightness="),

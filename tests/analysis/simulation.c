@@ -136,18 +136,18 @@ static double true_frame_ns(const simulation *truth, size_t at, setup which) {
                                                      : (double)creates_a_frame(truth, at) / CREATES_A_FRAME;
     return 1e6 * load * (1 - truth->lightness) * backend_at(truth, which.backend)->frame *
            pow(1 + truth->allocator_step, -(double)which.allocator) *
-           (truth->distort != NULL ? truth->distort(at, which) : 1);
+           (truth->distort != nullptr ? truth->distort(at, which) : 1);
 }
 
 static double true_spike_ns(const simulation *truth, size_t at, setup which) {
-    if (truth->spike != NULL) {
+    if (truth->spike != nullptr) {
         return truth->spike(at, which);
     }
     return at == 0 ? truth->spike_ns * backend_at(truth, which.backend)->frame : 0;
 }
 
 static void remove_keys(json_t *object, const char *const *keys) {
-    for (; *keys != NULL; ++keys) {
+    for (; *keys != nullptr; ++keys) {
         json_object_del(object, *keys);
     }
 }
@@ -188,9 +188,9 @@ static json_t *sample_json(const simulation *truth, random_source *random, size_
     }
     if (truth->of_programs) {
         remove_keys(line, (const char *const[]){"drain_ns", "drain_tail_ns", "checksum", "added_bytes",
-                                                "growth_bytes", NULL});
+                                                "growth_bytes", nullptr});
         remove_keys(json_object_get(line, "timeline"),
-                    (const char *const[]){"rss_bytes", "held_bytes", NULL});
+                    (const char *const[]){"rss_bytes", "held_bytes", nullptr});
     }
     return line;
 }
@@ -204,7 +204,7 @@ static void write_line(FILE *out, json_t *value) {
 static FILE *create_in(const char *folder, const char *name) {
     char *const path = text_format("%s/%s", folder, name);
     FILE *const file = fopen(path, "w");
-    if (file == NULL) {
+    if (file == nullptr) {
         perror(path);
         abort();
     }

@@ -121,5 +121,5 @@ int main(void) {
         cmocka_unit_test(one_slow_cell_is_named),
         cmocka_unit_test(spikes_that_the_floor_shares_may_be_the_machine),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

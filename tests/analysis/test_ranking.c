@@ -102,5 +102,5 @@ int main(void) {
         cmocka_unit_test(more_comparisons_need_more_evidence),
         cmocka_unit_test(points_and_plain_objects_weigh_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

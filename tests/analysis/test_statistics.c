@@ -136,5 +136,5 @@ int main(void) {
         cmocka_unit_test(a_cells_figures_cover),
         cmocka_unit_test(a_machine_that_slows_down_is_noticed),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

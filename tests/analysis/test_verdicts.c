@@ -283,5 +283,5 @@ int main(void) {
         cmocka_unit_test(a_curve_names_its_winners_and_its_break_even),
         cmocka_unit_test(break_even_is_not_guessed_past_the_points),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -6,8 +6,8 @@
 
 enum { SLOWER_PERCENT = 15 };
 
-#define REAL(function) __typeof__(function) real_##function __asm__("__real_" #function)
-#define WRAPPER(function) __typeof__(function) slowed_##function __asm__("__wrap_" #function)
+#define REAL(function) typeof(function) real_##function __asm__("__real_" #function)
+#define WRAPPER(function) typeof(function) slowed_##function __asm__("__wrap_" #function)
 REAL(autopool_describe);
 REAL(played_drain);
 REAL(synthetic_scenario);

@@ -14,7 +14,7 @@ static text_list texts;
 static int make_root(void **state) {
     (void)state;
     snprintf(root, sizeof root, "/tmp/poolbench-machine-XXXXXX");
-    return mkdtemp(root) == NULL;
+    return mkdtemp(root) == nullptr;
 }
 
 static int remove_one(const char *path, const struct stat *file, int type, struct FTW *place) {
@@ -30,7 +30,7 @@ static int remove_root(void **state) {
 
 static void append(const char *relative, const char *text) {
     char *const path = texts_add(&texts, "%s/%s", root, relative);
-    for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(path + 1, '/'); slash != nullptr; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(path, S_IRWXU);
         *slash = '/';
@@ -125,5 +125,5 @@ int main(void) {
         TEST(a_machine_that_tells_nothing_gets_its_last_core),
         TEST(two_boards_of_one_model_differ),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

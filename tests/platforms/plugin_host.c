@@ -9,7 +9,7 @@ static void *first_module;
 static plugin_calls first;
 
 static plugin_calls calls_of(void *module) {
-    return ((plugin_calls(*)(void))find_function(module, "plugin_get_calls"))();
+    return ((plugin_calls (*)(void))find_function(module, "plugin_get_calls"))();
 }
 
 /* The thread's end then calls into a module that the program has unloaded. */

@@ -11,7 +11,7 @@
 #define PRELUDE_3 "autopool-trace 3\nclass s 64\nclass p 32 plain\n"
 
 static inline void assert_has(const char *text, const char *part) {
-    if (strstr(text, part) == NULL) {
+    if (strstr(text, part) == nullptr) {
         fail_msg("'%s' lacks '%s'", text, part);
     }
 }

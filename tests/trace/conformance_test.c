@@ -13,7 +13,7 @@ typedef struct deaths {
 static deaths deaths_in(const char *events) {
     deaths found = {{0}};
     unsigned long line = 0;
-    for (char *end = NULL; *events != '\0'; events = end + 1) {
+    for (char *end = nullptr; *events != '\0'; events = end + 1) {
         const unsigned long number = strtoul(events, &end, 10);
         if (*end == ':') {
             line = number;
@@ -65,7 +65,7 @@ static void check_case(const char *path) {
 static void matches_every_case(void **state) {
     (void)state;
     glob_t cases;
-    assert_int_equal(glob("../conformance/*.trace", 0, NULL, &cases), 0);
+    assert_int_equal(glob("../conformance/*.trace", 0, nullptr, &cases), 0);
     for (size_t i = 0; i < cases.gl_pathc; ++i) {
         print_message("%s\n", cases.gl_pathv[i]);
         check_case(cases.gl_pathv[i]);
@@ -75,5 +75,5 @@ static void matches_every_case(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(matches_every_case)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -35,8 +35,8 @@ void *__wrap_calloc(size_t count, size_t bytes) {
 }
 
 void __wrap_free(void *memory) {
-    if (memory != NULL && memory == blocks.latest) {
-        blocks.latest = NULL;
+    if (memory != nullptr && memory == blocks.latest) {
+        blocks.latest = nullptr;
         blocks.freed += 1;
     }
     __real_free(memory);
@@ -143,5 +143,5 @@ int main(void) {
         cmocka_unit_test(keeps_the_order_of_lines_that_come_after_a_death),
         cmocka_unit_test(visits_survivors_in_order_of_arrival),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

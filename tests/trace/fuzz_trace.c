@@ -9,12 +9,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     problem why;
     trace *const loaded = load_bytes(data, size, &why);
-    if (loaded == NULL) {
+    if (loaded == nullptr) {
         return 0;
     }
     const trace_facts facts = trace_facts_of(loaded);
     if (facts.peak_live_bytes <= MOST_PLAYED_BYTES && trace_check(loaded, &why)) {
-        const trace_options options = {SIZE_MAX, 1, facts.trace_frames + (uint32_t)(size % 3), NULL, NULL};
+        const trace_options options = {SIZE_MAX, 1, facts.trace_frames + (uint32_t)(size % 3), nullptr,
+                                       nullptr};
         if (play_scenario(trace_scenario(loaded, options)).alive != 0) {
             abort();
         }

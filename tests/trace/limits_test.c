@@ -53,5 +53,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(limits_steps), cmocka_unit_test(limits_lines),
                                        cmocka_unit_test(limits_bytes), cmocka_unit_test(limits_uses),
                                        cmocka_unit_test(limits_touches)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

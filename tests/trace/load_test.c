@@ -100,7 +100,7 @@ static char *repeated(const char *before, const char *head, const char *tail, in
     builder_begin(&text, before);
     for (int i = 1; i <= count; ++i) {
         fputs(head, text.out);
-        if (tail != NULL) {
+        if (tail != nullptr) {
             fprintf(text.out, "%d%s", i, tail);
         }
     }
@@ -115,12 +115,12 @@ static void takes_each_limit_and_no_more(void **state) {
         int most;
         const char *after, *message;
     } limits[] = {
-        {PRELUDE, "push\n", NULL, LIMIT_POOL_DEPTH, "", ":10004: push: the pools are nested too deep"},
+        {PRELUDE, "push\n", nullptr, LIMIT_POOL_DEPTH, "", ":10004: push: the pools are nested too deep"},
         {PRELUDE, "class c", " 8\n", LIMIT_TRACE_CLASSES - 2, "", ":65537: more than 65535 classes"},
-        {PRELUDE, "drain\n", NULL, LIMIT_FRAMES, "", ":2000004: more than 2000000 frames"},
-        {PRELUDE "class ", "n", NULL, LIMIT_NAME_BYTES, " 8\n", ":4: the name is longer than 128 bytes"},
+        {PRELUDE, "drain\n", nullptr, LIMIT_FRAMES, "", ":2000004: more than 2000000 frames"},
+        {PRELUDE "class ", "n", nullptr, LIMIT_NAME_BYTES, " 8\n", ":4: the name is longer than 128 bytes"},
         {PRELUDE "class big 64MB\n", "new ", " big\n", 256, "", ":261: more than 16 GB of objects"},
-        {PRELUDE, "################################", NULL, LIMIT_TRACE_LINE_BYTES / 32, "\n",
+        {PRELUDE, "################################", nullptr, LIMIT_TRACE_LINE_BYTES / 32, "\n",
          ":4: the line is longer than 32 MB"},
     };
     for (size_t i = 0; i < sizeof limits / sizeof *limits; ++i) {
@@ -139,7 +139,7 @@ static void takes_each_limit_and_no_more(void **state) {
 
 static void counts_lines_across_long_gaps(void **state) {
     (void)state;
-    char *const text = repeated(PRELUDE "create 1 s\n", "\n", NULL, 70000, "release 1\n");
+    char *const text = repeated(PRELUDE "create 1 s\n", "\n", nullptr, 70000, "release 1\n");
     assert_refused(text, ":70005: release 1");
     free(text);
 }
@@ -234,7 +234,7 @@ static void ends_the_warmup_before_a_spike(void **state) {
 static uint32_t frames_when_cut(const void *bytes, size_t length) {
     problem why;
     trace *const loaded = load_bytes(bytes, length, &why);
-    if (loaded == NULL) {
+    if (loaded == nullptr) {
         assert_has(why.text, "before the end of its first frame");
         return 0;
     }
@@ -304,5 +304,5 @@ int main(void) {
         cmocka_unit_test(uses_a_cut_recording_up_to_its_last_whole_frame),
         cmocka_unit_test(reads_gzip_whole_cut_and_damaged),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -158,5 +158,5 @@ int main(void) {
         cmocka_unit_test(loops_and_leaves_nothing_alive),
         cmocka_unit_test(plays_a_trace_without_a_drain_as_one_frame),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

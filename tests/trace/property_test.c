@@ -73,7 +73,7 @@ static void do_line(remainder_of_line rest) {
         object->memory = (step->action == NEW ? autopool_new : autopool_create)(naive.pool, &naive_class);
         *object->memory = step->object;
         object->owned = step->action == NEW;
-    } else if (step->action == RETAIN && object->memory != NULL && !object->is_dead) {
+    } else if (step->action == RETAIN && object->memory != nullptr && !object->is_dead) {
         object->owned += 1;
         autopool_retain(naive.pool, object->memory);
     } else if (step->action == RELEASE && object->owned != 0) {
@@ -83,7 +83,7 @@ static void do_line(remainder_of_line rest) {
         object->owned -= 1;
         autopool_autorelease(naive.pool, object->memory);
     } else if (step->action == PUSH) {
-        autopool_push(naive.pool, NULL);
+        autopool_push(naive.pool, nullptr);
     } else if ((step->action == POP || step->action == DRAIN) &&
                naive.draining_depth != autopool_depth(naive.pool)) {
         do_drain(step->action);
@@ -176,7 +176,7 @@ static trace *load_lines(bool has_plain, problem *why) {
 static bool assert_misuse_found(void) {
     problem why;
     trace *const loaded = load_lines(false, &why);
-    if (loaded == NULL) {
+    if (loaded == nullptr) {
         return false;
     }
     char place[16];
@@ -206,10 +206,10 @@ static void assert_same_events(bool has_plain) {
     if (!has_plain) {
         assert_string_equal(events, naive.events.text);
     }
-    assert_int_equal(
-        play_scenario(trace_scenario(loaded, (trace_options){SIZE_MAX, 1, 20, expect_order_by_history, NULL}))
-            .alive,
-        0);
+    assert_int_equal(play_scenario(trace_scenario(loaded, (trace_options){SIZE_MAX, 1, 20,
+                                                                          expect_order_by_history, nullptr}))
+                         .alive,
+                     0);
     free(events);
     trace_free(loaded);
 }
@@ -238,5 +238,5 @@ static void agrees_with_a_naive_interpreter(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_a_naive_interpreter)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

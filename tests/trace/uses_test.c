@@ -149,7 +149,7 @@ static void write_random_trace(FILE *with, FILE *without, uint64_t seed) {
         const char *const line = lines[random_below(&random, sizeof lines / sizeof *lines)];
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
         fprintf(with, line, id);
-        fprintf(without, strstr(line, "use") == NULL ? line : "create %u s\n", id);
+        fprintf(without, strstr(line, "use") == nullptr ? line : "create %u s\n", id);
         for (int i = 0; i < USES_AFTER_A_LINE; ++i) {
             fprintf(with, "use %u %u\n", id - random_below(&random, id < 6 ? id : 6),
                     1 + random_below(&random, 2));
@@ -215,15 +215,16 @@ static size_t written_bytes(const char *text, const trace_visit_bytes *visit) {
 static void uses_take_the_place_of_the_fill_unless_reads_are_set(void **state) {
     (void)state;
     static const char used[] = PRELUDE_3 PATTERNS "malloc 1 777\nuse 1 1\nuse 1 3\ndrain\n";
-    assert_int_equal(written_bytes(used, NULL), 2);
+    assert_int_equal(written_bytes(used, nullptr), 2);
     assert_int_equal(
         written_bytes(
             PRELUDE_3 PATTERNS
             "malloc 1 777\nnew 2 s\nnew 3 s\nfinally 2 use 1 1 1 2\nfinally 3 use 1 3\nrelease 2\ndrain\n",
-            NULL),
+            nullptr),
         2);
     assert_int_equal(written_bytes(used, &(trace_visit_bytes){0, VISIT_AUTO}), 777);
-    assert_int_equal(written_bytes(PRELUDE_3 PATTERNS "malloc 1 777\nnew 2 s\nuse 2 1\ndrain\n", NULL), 777);
+    assert_int_equal(written_bytes(PRELUDE_3 PATTERNS "malloc 1 777\nnew 2 s\nuse 2 1\ndrain\n", nullptr),
+                     777);
 }
 
 int main(void) {
@@ -235,5 +236,5 @@ int main(void) {
         cmocka_unit_test(uses_change_no_result),
         cmocka_unit_test(uses_take_the_place_of_the_fill_unless_reads_are_set),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

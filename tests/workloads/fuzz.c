@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     workload loaded;
     problem why;
-    if (!load_bytes(&loaded, bytes, size, NULL, &why)) {
+    if (!load_bytes(&loaded, bytes, size, nullptr, &why)) {
         return 0;
     }
     if (is_small(&loaded)) {

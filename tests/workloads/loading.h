@@ -18,13 +18,13 @@ static inline bool load_bytes(workload *loaded, const void *bytes, size_t size,
     }
     char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    const bool read = workload_load(loaded, path, setting, setting != NULL ? 1 : 0, why);
+    const bool read = workload_load(loaded, path, setting, setting != nullptr ? 1 : 0, why);
     close(file);
     return read;
 }
 
 static inline bool load_text(workload *loaded, const char *text, problem *why) {
-    return load_bytes(loaded, text, strlen(text), NULL, why);
+    return load_bytes(loaded, text, strlen(text), nullptr, why);
 }
 
 #endif

@@ -47,5 +47,5 @@ static void objects_are_those_of_c_until_cpp_is_chosen(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(objects_are_those_of_c_until_cpp_is_chosen)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -1,7 +1,6 @@
 #include "harness/worker/code_pages.h"
 #include "tests/unit.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,13 +12,13 @@ static unsigned long kilobytes_of_own_code(const char *name) {
     const uintptr_t code = (uintptr_t)kilobytes_of_own_code;
     unsigned long kilobytes = 0;
     bool is_inside = false;
-    for (char line[4096]; fgets(line, sizeof line, mappings) != NULL;) {
-        char *rest = NULL;
+    for (char line[4096]; fgets(line, sizeof line, mappings) != nullptr;) {
+        char *rest = nullptr;
         const unsigned long long start = strtoull(line, &rest, 16);
         if (*rest == '-') {
-            is_inside = start <= code && code < strtoull(rest + 1, NULL, 16);
+            is_inside = start <= code && code < strtoull(rest + 1, nullptr, 16);
         } else if (is_inside && strncmp(line, name, strlen(name)) == 0) {
-            kilobytes = strtoul(line + strlen(name), NULL, 10);
+            kilobytes = strtoul(line + strlen(name), nullptr, 10);
         }
     }
     fclose(mappings);
@@ -36,5 +35,5 @@ static void moves_all_code_out_of_the_file(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(moves_all_code_out_of_the_file)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

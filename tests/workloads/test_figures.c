@@ -69,5 +69,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(memory_leaves_out_loading_background_and_code),
                                        cmocka_unit_test(a_peak_that_cannot_be_reset_counts_only_if_it_rises),
                                        cmocka_unit_test(counts_keep_each_frame_on_its_side_of_a_budget)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -21,14 +21,14 @@ static uint64_t fingerprint_of(const char *text, const workload_setting *setting
 }
 
 static void assert_says(const problem *why, const char *expected) {
-    if (strstr(why->text, expected) == NULL) {
+    if (strstr(why->text, expected) == nullptr) {
         fail_msg("'%s' lacks '%s'", why->text, expected);
     }
 }
 
 static void reads_keys_and_defaults(void **state) {
     (void)state;
-    workload loaded = must_load(clean, NULL);
+    workload loaded = must_load(clean, nullptr);
     assert_string_equal(loaded.name, "größe");
     assert_int_equal(loaded.phases[0].creates_per_frame, 2000);
     assert_int_equal(loaded.class_count, 2);
@@ -55,10 +55,10 @@ static void reads_files_as_people_write_them(void **state) {
         "[class ship]\nchild = gun\nchildren = 2\nretained = .07\nsize = 4096\n[class gun]\n[workload]\nmake "
         "= create\ncreates_per_frame = 2000\n"};
     for (size_t i = 0; i < sizeof variants / sizeof variants[0]; ++i) {
-        assert_int_equal(fingerprint_of(variants[i], NULL), fingerprint_of(clean, NULL));
+        assert_int_equal(fingerprint_of(variants[i], nullptr), fingerprint_of(clean, nullptr));
     }
     char *const long_lines = text_format("#%100000s\n%s%5000s = 64 #%5000s\n", "a", clean, "size", "b");
-    assert_int_equal(fingerprint_of(long_lines, NULL), fingerprint_of(clean, NULL));
+    assert_int_equal(fingerprint_of(long_lines, nullptr), fingerprint_of(clean, nullptr));
     free(long_lines);
 }
 
@@ -125,7 +125,7 @@ static void refuses_utf16_and_huge_files(void **state) {
     (void)state;
     workload loaded;
     problem why;
-    assert_false(load_bytes(&loaded, "\xFF\xFE[\0w\0", 6, NULL, &why));
+    assert_false(load_bytes(&loaded, "\xFF\xFE[\0w\0", 6, nullptr, &why));
     assert_says(&why, "UTF-16");
     char *const huge = text_format("%s#%*s", clean, LIMIT_WORKLOAD_FILE_BYTES, "");
     assert_false(load_text(&loaded, huge, &why));
@@ -140,7 +140,7 @@ static void settings_reach_every_class_or_one(void **state) {
     workload_free(&loaded);
     loaded = must_load(clean, &(workload_setting){"gun.size", "128"});
     assert_true(loaded.classes[0].size == 4096 && loaded.classes[1].size == 128);
-    assert_int_not_equal(loaded.fingerprint, fingerprint_of(clean, NULL));
+    assert_int_not_equal(loaded.fingerprint, fingerprint_of(clean, nullptr));
     workload_free(&loaded);
 
     static const char *const refused[][2] = {{"gnu.size", "unknown class 'gnu'"},
@@ -165,7 +165,7 @@ static void settings_reach_every_phase_or_one_and_the_description(void **state) 
     loaded = must_load(text, &(workload_setting){"level.creates_per_frame", "5"});
     assert_true(loaded.phases[0].creates_per_frame == 10 && loaded.phases[1].creates_per_frame == 5);
     assert_string_equal(loaded.description, "10 a frame; changed here to have level.creates_per_frame = 5");
-    assert_int_not_equal(loaded.fingerprint, fingerprint_of(text, NULL));
+    assert_int_not_equal(loaded.fingerprint, fingerprint_of(text, nullptr));
     workload_free(&loaded);
 }
 
@@ -173,16 +173,16 @@ static void reads_lists_and_frame_rates_as_people_write_them(void **state) {
     (void)state;
 #define WITH(pacing, child)                                                                                  \
     "[workload]\npacing = " pacing "\n[class b]\n[class box]\n[class a]\nchild = " child
-    const uint64_t plain = fingerprint_of(WITH("59.94Hz", "b x2, box"), NULL);
-    assert_int_equal(fingerprint_of(WITH("59.94 fps", "B X 2 ,box x1,"), NULL), plain);
-    assert_int_not_equal(fingerprint_of(WITH("60", "b x2, box"), NULL), plain);
-    assert_int_not_equal(fingerprint_of(WITH("59.94Hz", "b, box x2"), NULL), plain);
+    const uint64_t plain = fingerprint_of(WITH("59.94Hz", "b x2, box"), nullptr);
+    assert_int_equal(fingerprint_of(WITH("59.94 fps", "B X 2 ,box x1,"), nullptr), plain);
+    assert_int_not_equal(fingerprint_of(WITH("60", "b x2, box"), nullptr), plain);
+    assert_int_not_equal(fingerprint_of(WITH("59.94Hz", "b, box x2"), nullptr), plain);
 }
 
 static void format_1_keeps_its_names_and_its_idle_child_key(void **state) {
     (void)state;
     workload loaded = must_load(
-        "[class a]\nchildren = 3\nchild = map<int, b> x2\n[class map<int, b> x2]\nchild = a\n", NULL);
+        "[class a]\nchildren = 3\nchild = map<int, b> x2\n[class map<int, b> x2]\nchild = a\n", nullptr);
     assert_true(loaded.classes[0].child_kind_count == 1 && loaded.classes[0].child_kinds[0].times == 3);
     assert_int_equal(loaded.classes[1].child_kind_count, 0);
     workload_free(&loaded);
@@ -193,7 +193,7 @@ static void opens_format_1(void **state) {
     (void)state;
     workload loaded;
     problem why;
-    assert_true(workload_load(&loaded, "format-1.ini", NULL, 0, &why));
+    assert_true(workload_load(&loaded, "format-1.ini", nullptr, 0, &why));
     assert_int_equal(loaded.class_count, 3);
     assert_int_equal(loaded.phases[0].burst_creates, 30);
     assert_int_equal(loaded.draw_bytes, 64 << 10);
@@ -217,5 +217,5 @@ int main(void) {
         cmocka_unit_test(reads_lists_and_frame_rates_as_people_write_them),
         cmocka_unit_test(format_1_keeps_its_names_and_its_idle_child_key),
         cmocka_unit_test(opens_format_1)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

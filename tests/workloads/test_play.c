@@ -144,7 +144,7 @@ static void each_class_is_visited_whole_wherever_its_code_starts(void **state) {
     visits_prepare(classes, CLASSES);
     for (uint32_t words = 0; words < CLASSES; ++words) {
         void *const body =
-            mmap(NULL, CLASSES * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            mmap(nullptr, CLASSES * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         madvise(body, CLASSES * page, MADV_NOHUGEPAGE);
         visit_scene(classes, &(held_object){.object = body, .class_index = words}, 1);
         unsigned char is_resident[CLASSES];
@@ -193,7 +193,7 @@ static void every_key_at_once_is_no_misuse(void **state) {
     for (size_t i = 0; i < sizeof paths / sizeof paths[0]; ++i) {
         workload loaded;
         problem why;
-        assert_true(workload_load(&loaded, paths[i], NULL, 0, &why));
+        assert_true(workload_load(&loaded, paths[i], nullptr, 0, &why));
         assert_int_equal(scenario_play(synthetic_scenario(&loaded, 1)), 0);
         workload_free(&loaded);
     }
@@ -212,5 +212,5 @@ int main(void) {
         cmocka_unit_test(each_class_is_visited_whole_wherever_its_code_starts),
         cmocka_unit_test(each_child_is_visited_once),
         cmocka_unit_test(every_key_at_once_is_no_misuse)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

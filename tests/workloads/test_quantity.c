@@ -50,5 +50,5 @@ static void refuses_what_it_could_cut_short(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(reads_the_usual_spellings),
                                        cmocka_unit_test(refuses_what_it_could_cut_short)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

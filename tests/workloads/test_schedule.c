@@ -108,5 +108,5 @@ int main(void) {
         cmocka_unit_test_teardown(phases_repeat_with_their_own_classes_and_rates, close_schedule),
         cmocka_unit_test_teardown(a_script_releases_in_batches_newest_first, close_schedule),
         cmocka_unit_test_teardown(a_script_keeps_what_is_still_in_the_scene, close_schedule)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

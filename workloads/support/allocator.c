@@ -8,10 +8,10 @@
 
 static const char *library_of(const char *symbol) {
     Dl_info found;
-    ElfW(Sym) *entry = NULL;
+    ElfW(Sym) *entry = nullptr;
     int known = dladdr1(dlsym(RTLD_DEFAULT, symbol), &found, (void **)&entry, RTLD_DL_SYMENT);
     /* In an executable that is not a PIE, the address may be that of a stub which calls on into a library. */
-    if (known != 0 && entry != NULL && entry->st_shndx == SHN_UNDEF) {
+    if (known != 0 && entry != nullptr && entry->st_shndx == SHN_UNDEF) {
         known = dladdr(dlsym(RTLD_NEXT, symbol), &found);
     }
     return known != 0 ? found.dli_fname : "an unknown library";
@@ -40,7 +40,7 @@ bool allocator_is(const char *library, problem *why) {
 static bool find_call(const char *name, void *pointer) {
     void *const found = dlsym(RTLD_DEFAULT, name);
     memcpy(pointer, &found, sizeof found);
-    return found != NULL && same_file(library_of(name), library_of("malloc"));
+    return found != nullptr && same_file(library_of(name), library_of("malloc"));
 }
 
 /* Older releases give one digit to each part of the number, and newer ones two. */
@@ -52,9 +52,9 @@ static const char *mimalloc_version(int number) {
 }
 
 const char *allocator_version(void) {
-    const char *(*glibc)(void) = NULL;
-    int (*mimalloc)(void) = NULL;
-    int (*jemalloc)(const char *name, void *old, size_t *old_bytes, void *new, size_t new_bytes) = NULL;
+    const char *(*glibc)(void) = nullptr;
+    int (*mimalloc)(void) = nullptr;
+    int (*jemalloc)(const char *name, void *old, size_t *old_bytes, void *new, size_t new_bytes) = nullptr;
     if (find_call("gnu_get_libc_version", &glibc)) {
         return glibc();
     }
@@ -63,7 +63,7 @@ const char *allocator_version(void) {
     }
     const char *version = "";
     if (find_call("mallctl", &jemalloc)) {
-        jemalloc("version", &version, &(size_t){sizeof(void *)}, NULL, 0);
+        jemalloc("version", &version, &(size_t){sizeof(void *)}, nullptr, 0);
     }
     return version;
 }

@@ -42,7 +42,7 @@ static bool starts_with(const line_reader *self, const char *bytes) {
 
 bool lines_open(line_reader *self, const char *path, problem *why) {
     *self = (line_reader){.path = path, .file = gzopen(path, "rbe")};
-    if (self->file == NULL) {
+    if (self->file == nullptr) {
         return problem_at(why, path, 0, "cannot open: %s", strerror(errno));
     }
     if (!refill(self, why)) {
@@ -60,13 +60,13 @@ line_result lines_next(line_reader *self, problem *why) {
         char *const text = (char *)self->buffer.data + self->start;
         const size_t unread = self->buffer.bytes - self->start;
         const char *const newline = memchr(text, '\n', unread);
-        size_t length = newline != NULL ? (size_t)(newline - text) : unread;
+        size_t length = newline != nullptr ? (size_t)(newline - text) : unread;
         if (length > LIMIT_TRACE_LINE_BYTES) {
             problem_at(why, self->path, self->number + 1, "the line is longer than %d MB, the limit",
                        LIMIT_TRACE_LINE_BYTES >> 20);
             return LINE_FAILED;
         }
-        if (newline == NULL && !self->at_end) {
+        if (newline == nullptr && !self->at_end) {
             if (!refill(self, why)) {
                 return LINE_FAILED;
             }
@@ -79,7 +79,7 @@ line_result lines_next(line_reader *self, problem *why) {
             problem_at(why, self->path, self->number, "more than %d lines, the limit", LIMIT_TRACE_LINES);
             return LINE_FAILED;
         }
-        self->has_newline = newline != NULL;
+        self->has_newline = newline != nullptr;
         self->start += length + self->has_newline;
         while (length != 0 && text[length - 1] == '\r') {
             --length;
@@ -92,7 +92,7 @@ line_result lines_next(line_reader *self, problem *why) {
 }
 
 void lines_close(line_reader *self) {
-    if (self->file != NULL) {
+    if (self->file != nullptr) {
         gzclose(self->file);
     }
     mapped_free(&self->buffer);

@@ -17,7 +17,7 @@ static size_t whole_pages(size_t bytes) {
 }
 
 bool mapped_reserve(mapped *array, size_t capacity) {
-    if (array->data != NULL && capacity <= array->capacity) {
+    if (array->data != nullptr && capacity <= array->capacity) {
         return true;
     }
     if (capacity > PTRDIFF_MAX / 2) {
@@ -25,9 +25,9 @@ bool mapped_reserve(mapped *array, size_t capacity) {
     }
     const size_t grown = array->capacity + array->capacity / 4;
     const size_t bytes = whole_pages(capacity > grown ? capacity : grown);
-    void *const data = array->data != NULL
+    void *const data = array->data != nullptr
                            ? mremap(array->data, array->capacity, bytes, MREMAP_MAYMOVE)
-                           : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+                           : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (data == MAP_FAILED) {
         return false;
     }
@@ -38,7 +38,7 @@ bool mapped_reserve(mapped *array, size_t capacity) {
 }
 
 void mapped_settle(mapped *array) {
-    if (array->data == NULL) {
+    if (array->data == nullptr) {
         return;
     }
     const size_t kept = whole_pages(array->bytes);
@@ -61,7 +61,7 @@ mapped mapped_resident(size_t bytes) {
 }
 
 void mapped_free(mapped *array) {
-    if (array->data != NULL) {
+    if (array->data != nullptr) {
         munmap(array->data, array->capacity);
         total_bytes -= array->capacity;
     }

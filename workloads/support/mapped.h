@@ -3,7 +3,6 @@
 #ifndef WORKLOADS_SUPPORT_MAPPED_H
 #define WORKLOADS_SUPPORT_MAPPED_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct mapped {
@@ -17,9 +16,9 @@ bool mapped_reserve(mapped *array, size_t capacity);
 /* Adds `bytes` at the end and returns them, or NULL when out of memory. `data` may move. Bytes that were
  * never used before are zero. */
 static inline void *mapped_extend(mapped *array, size_t bytes) {
-    if ((array->data == NULL || bytes > array->capacity - array->bytes) &&
+    if ((array->data == nullptr || bytes > array->capacity - array->bytes) &&
         !mapped_reserve(array, array->bytes + bytes)) {
-        return NULL;
+        return nullptr;
     }
     array->bytes += bytes;
     return (char *)array->data + array->bytes - bytes;

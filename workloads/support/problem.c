@@ -6,8 +6,8 @@
 #include <string.h>
 
 /* Takes `before` by value, since the arguments may point into `why`. */
-__attribute__((format(printf, 3, 0))) static void compose(problem *why, problem before, const char *format,
-                                                          va_list arguments) {
+[[gnu::format(printf, 3, 0)]] static void compose(problem *why, problem before, const char *format,
+                                                  va_list arguments) {
     const size_t used = strlen(before.text);
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses va_start when a file is built twice. */
     vsnprintf(before.text + used, sizeof before.text - used, format, arguments);
@@ -55,7 +55,7 @@ exit_status problem_print(const problem *why, exit_status status) {
 }
 
 void *or_exit(void *memory) {
-    if (memory == NULL) {
+    if (memory == nullptr) {
         fputs("poolbench: out of memory\n", stderr);
         exit(STATUS_FAILED);
     }
@@ -63,10 +63,10 @@ void *or_exit(void *memory) {
 }
 
 char *text_format(const char *format, ...) {
-    char *text = NULL;
+    char *text = nullptr;
     va_list arguments;
     va_start(arguments, format);
     const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return or_exit(length >= 0 ? text : NULL);
+    return or_exit(length >= 0 ? text : nullptr);
 }

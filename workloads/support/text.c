@@ -35,7 +35,7 @@ size_t text_choose(const char *kind, const char *name, const char *const *names,
             return i;
         }
     }
-    const char *nearest = NULL;
+    const char *nearest = nullptr;
     size_t least = SIZE_MAX;
     for (size_t i = 0; i < count; ++i) {
         /* A beginning, such as "creates", is as near as a slip of one letter. */
@@ -47,7 +47,7 @@ size_t text_choose(const char *kind, const char *name, const char *const *names,
         }
     }
     problem_set(why, "unknown %s '%.128s'", kind, name);
-    if (nearest != NULL) {
+    if (nearest != nullptr) {
         problem_append(why, "; the nearest is '%s'. Valid:", nearest);
     }
     for (size_t i = 0; i < count; ++i) {
@@ -58,7 +58,7 @@ size_t text_choose(const char *kind, const char *name, const char *const *names,
 
 bool text_is_printable(const char *text, problem *why) {
     json_t *const valid = json_string(text);
-    if (valid == NULL) {
+    if (valid == nullptr) {
         return problem_set(why, "'%.64s' is not UTF-8", text);
     }
     json_decref(valid);

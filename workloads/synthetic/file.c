@@ -64,12 +64,12 @@ static bool add_section(reader *self, key_scope scope, const char *name) {
 
 static bool read_section(reader *self, char *line) {
     char *const end = strchr(line, ']');
-    if (end == NULL) {
+    if (end == nullptr) {
         return problem_set(self->why, "the section's name lacks its ']'");
     }
     *end = '\0';
     const char *const after = text_trim(end + 1);
-    if (strchr("#;", *after) == NULL) {
+    if (strchr("#;", *after) == nullptr) {
         return problem_set(self->why, "'%.64s' follows the section's name; give it a line of its own", after);
     }
     char *const title = text_trim(line + 1);
@@ -90,7 +90,7 @@ static bool add_entry(reader *self, const char *name, const char *value) {
     }
     const section *const current = &self->sections[self->section_count - 1];
     const workload_key *const key = key_find(name, self->why);
-    if (key == NULL) {
+    if (key == nullptr) {
         return false;
     }
     if (current->scope != SCOPE_WORKLOAD && current->scope != key->scope) {
@@ -122,7 +122,7 @@ static void cut_comment(char *line) {
 
 static bool read_line(reader *self, char *line) {
     /* Text pasted from a web page has no-break spaces. */
-    for (char *space = line; (space = strstr(space, "\xC2\xA0")) != NULL;) {
+    for (char *space = line; (space = strstr(space, "\xC2\xA0")) != nullptr;) {
         memset(space, ' ', 2);
     }
     char *value = text_trim(line);
@@ -134,16 +134,17 @@ static bool read_line(reader *self, char *line) {
         return true;
     }
     char *const name = strsep(&value, "=:");
-    return value != NULL ? add_entry(self, text_trim(name), text_trim(value))
-                         : problem_set(self->why, "expected KEY = VALUE, [workload], [class NAME] or [phase "
-                                                  "NAME] (a trace's name ends in .trace)");
+    return value != nullptr
+               ? add_entry(self, text_trim(name), text_trim(value))
+               : problem_set(self->why, "expected KEY = VALUE, [workload], [class NAME] or [phase "
+                                        "NAME] (a trace's name ends in .trace)");
 }
 
 /* Gives a class or a phase its defaults, its name and its own keys. */
 static bool fill_section(reader *self, const section *filled, size_t end_entry) {
     workload *const loaded = self->loaded;
-    void *owner = NULL;
-    char *name = NULL;
+    void *owner = nullptr;
+    char *name = nullptr;
     if (filled->scope == SCOPE_CLASS) {
         workload_class *const type = owner = &loaded->classes[filled->index];
         *type = loaded->defaults;
@@ -203,7 +204,7 @@ static bool parse(reader *self, char *text) {
 
 static bool read_text(const char *path, char *text, problem *why) {
     FILE *const file = fopen(path, "rb");
-    if (file == NULL) {
+    if (file == nullptr) {
         return problem_at(why, path, 0, "%s", strerror(errno));
     }
     const size_t length = fread(text, 1, LIMIT_WORKLOAD_FILE_BYTES + 1, file);

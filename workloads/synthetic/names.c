@@ -42,13 +42,13 @@ static const char *cut_times(char *item) {
             return text_trim(at + 1);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool read_item(const workload *loaded, char *item, listed_class *listed, problem *why) {
-    const char *const times_text = is_class(loaded, item) ? NULL : cut_times(item);
+    const char *const times_text = is_class(loaded, item) ? nullptr : cut_times(item);
     uint64_t times = 1;
-    if (times_text != NULL && !quantity_count(times_text, &times, why)) {
+    if (times_text != nullptr && !quantity_count(times_text, &times, why)) {
         return false;
     }
     *listed = (listed_class){(uint32_t)workload_find_class(loaded, text_trim(item), why), (uint32_t)times};
@@ -69,7 +69,7 @@ static bool read_list(const workload *loaded, const char *text, class_list *list
     memcpy(copy, text, strlen(text) + 1);
     const char *const separators = is_class(loaded, text) ? "" : ",";
     list->count = 0;
-    for (char *rest = copy; rest != NULL;) {
+    for (char *rest = copy; rest != nullptr;) {
         char *const item = text_trim(strsep(&rest, separators));
         if (*item != '\0' && !read_item(loaded, item, &list->items[list->count++], why)) {
             return false;
@@ -81,7 +81,7 @@ static bool read_list(const workload *loaded, const char *text, class_list *list
 static bool read_children(const workload *loaded, workload_class *type, problem *why) {
     const bool is_auto = type->children == WORKLOAD_UNBOUNDED;
     /* In format 1, `child` names one class, and does nothing without `children`. */
-    const bool is_list = strchr(type->child, ',') != NULL || strchr(type->child, ' ') != NULL;
+    const bool is_list = strchr(type->child, ',') != nullptr || strchr(type->child, ' ') != nullptr;
     if (type->children == 0 ||
         (is_auto && loaded->format == 1 && (!is_list || is_class(loaded, type->child)))) {
         return true;

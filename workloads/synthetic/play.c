@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SPECIALISED static inline __attribute__((always_inline))
+#define SPECIALISED [[gnu::always_inline]] static inline
 
-_Static_assert(VISIT_AUTO == WORKLOAD_UNBOUNDED, "a key's auto is a visit's");
+static_assert(VISIT_AUTO == WORKLOAD_UNBOUNDED, "a key's auto is a visit's");
 
 enum { SERIAL_STEP = CHOICE_CLASS + 1 };
 
@@ -35,9 +35,9 @@ static inline void use(const void *object) {
 }
 
 static inline void *must(void *memory) {
-    if (__builtin_expect(memory == NULL, 0)) {
-        or_exit(NULL);
-        __builtin_unreachable();
+    if (__builtin_expect(memory == nullptr, 0)) {
+        or_exit(nullptr);
+        unreachable();
     }
     return memory;
 }
@@ -200,7 +200,7 @@ static void make_chosen(autopool *pool, const create_choice *choices, size_t cou
         return;
     }
     for (size_t made = 0; made < count; made += per_pool) {
-        must(autopool_push(pool, "nested") ? pool : NULL);
+        must(autopool_push(pool, "nested") ? pool : nullptr);
         loop(pool, choices + made, count - made < per_pool ? count - made : per_pool);
         autopool_pop(pool);
     }
@@ -271,7 +271,7 @@ static game_class class_for(const workload_class *stated, size_t index) {
     void (*const finalize)(autopool *, void *) = parts != 0 ? finalize_with_parts : finalize_leaf;
     game_class type = {.type = {.name = stated->name,
                                 .size = body,
-                                .finalize = stated->finalizer == TOGGLE_ON ? finalize : NULL},
+                                .finalize = stated->finalizer == TOGGLE_ON ? finalize : nullptr},
                        .fill = stated->fill < body ? stated->fill : body,
                        .pattern = visit_pattern_of(body, stated->reads, stated->writes),
                        .children = children,

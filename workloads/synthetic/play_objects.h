@@ -11,7 +11,7 @@ typedef struct game_object {
     uint64_t tag;  /* its class, and above that a serial number */
     void *parts[]; /* its side allocations and then its children; or a table of them, if they do not fit */
 } game_object;
-_Static_assert(sizeof(game_object) == OBJECT_WORD_BYTES, "every body has room for the tag");
+static_assert(sizeof(game_object) == OBJECT_WORD_BYTES, "every body has room for the tag");
 
 typedef struct game_class game_class;
 

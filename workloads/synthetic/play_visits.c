@@ -14,7 +14,7 @@ typedef struct visit_rest {
 } visit_rest;
 
 /* False after the object's last word. */
-static inline __attribute__((always_inline)) bool visit_group(visit_chain *chain, visit_rest *rest) {
+[[gnu::always_inline]] static inline bool visit_group(visit_chain *chain, visit_rest *rest) {
 #pragma GCC unroll 4
     for (int32_t i = 0; i < VISIT_GROUP_WORDS; ++i, rest->at += rest->stride) {
         /* Or the compiler would make a second path for words that are not written. The processor then fails
@@ -36,10 +36,10 @@ static inline __attribute__((always_inline)) bool visit_group(visit_chain *chain
         if (!visit_group(chain, &rest)) {                                                                    \
             return rest.seen;                                                                                \
         }                                                                                                    \
-        __attribute__((fallthrough))
+        [[fallthrough]]
 
-static inline __attribute__((always_inline)) uint64_t visit_words_of(visit_chain *chain, void *object,
-                                                                     const game_class *type) {
+[[gnu::always_inline]] static inline uint64_t visit_words_of(visit_chain *chain, void *object,
+                                                             const game_class *type) {
     visit_rest rest = {object, type->pattern.stride, type->pattern.words, type->pattern.written_words, 0};
     for (uint32_t place = type->first_place;; place = 0) {
         switch (place % PLACES) {
@@ -75,9 +75,10 @@ typedef struct visit_progress {
  *
  * This calls only itself, so that all of the visit's code lies in one page. Otherwise its speed depends on
  * where the pages lie in physical memory, and copies of one executable differ by up to 45%. */
-__attribute__((noinline, aligned(CODE_PAGE_BYTES))) static visit_progress
-visit(visit_progress done, void *held, const game_class *type, const held_object *next,
-      const held_object *end) {
+[[gnu::noinline, gnu::aligned(CODE_PAGE_BYTES)]] static visit_progress visit(visit_progress done, void *held,
+                                                                             const game_class *type,
+                                                                             const held_object *next,
+                                                                             const held_object *end) {
     for (;;) {
         game_object *const object = (game_object *)(void *)((char *)held + done.link);
         if (type->pattern.words != 0) {
@@ -90,10 +91,10 @@ visit(visit_progress done, void *held, const game_class *type, const held_object
         for (const visited_run *run = type->visited_runs, *const last = run + type->visited_run_count;
              run != last; ++run) {
             for (uint32_t part = run->first_part; part != run->end_part; ++part) {
-                done = visit(done, parts_of(object, type)[part], run->type, NULL, NULL);
+                done = visit(done, parts_of(object, type)[part], run->type, nullptr, nullptr);
             }
         }
-        if (type->last_visited_type != NULL) {
+        if (type->last_visited_type != nullptr) {
             held = parts_of(object, type)[type->last_visited_part];
             type = type->last_visited_type;
         } else if (next != end) {

@@ -69,7 +69,7 @@ static uint32_t choose_due(frame_schedule *self, const workload_class *type) {
 
 static void hold(held_list *list, uint32_t class_index, uint32_t due) {
     *(held_object *)or_exit(mapped_extend(&list->entries, sizeof(held_object))) =
-        (held_object){NULL, due, class_index};
+        (held_object){nullptr, due, class_index};
     list->earliest_due = earlier(list->earliest_due, due);
 }
 

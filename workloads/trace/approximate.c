@@ -73,7 +73,7 @@ static void copy_as_name(char name[LIMIT_NAME_BYTES + 1], const char *text, size
     }
     for (size_t i = 0; i < length; ++i) {
         name[i] = text[i];
-        if ((unsigned char)text[i] <= ' ' || strchr("[]=,;#\x7f", text[i]) != NULL) {
+        if ((unsigned char)text[i] <= ' ' || strchr("[]=,;#\x7f", text[i]) != nullptr) {
             name[i] = '_';
         }
     }
@@ -104,7 +104,7 @@ static void add_class(approximation *self, const trace_class *type) {
 static bool is_too_deep(const approximation *self) {
     for (uint32_t i = 0; i < self->count; ++i) {
         uint32_t depth = 0;
-        for (const written_class *type = self->classes[i].child; type != NULL; type = type->child) {
+        for (const written_class *type = self->classes[i].child; type != nullptr; type = type->child) {
             if (++depth == LIMIT_CHILD_DEPTH) {
                 return true;
             }
@@ -125,7 +125,7 @@ static void adopt_children(approximation *self, written_class *parent) {
         const uint32_t seen = (uint32_t)lround((double)census->children / census->died);
         const uint32_t left = is_too_deep(self) ? 0 : child->top_level / census->made;
         parent->children = seen < left ? seen : left;
-        parent->child = parent->children != 0 ? child : NULL;
+        parent->child = parent->children != 0 ? child : nullptr;
         child->top_level -= parent->children * census->made;
     }
 }
@@ -168,11 +168,11 @@ static void write_allocations(FILE *out, const trace *loaded, const trace_class 
 
 static void write_class(FILE *out, const trace *loaded, const written_class *written) {
     const trace_class *const type = written->type;
-    const uint32_t least_size = written->child != NULL ? LEAST_PARENT_BYTES : LEAST_BYTES;
+    const uint32_t least_size = written->child != nullptr ? LEAST_PARENT_BYTES : LEAST_BYTES;
     fprintf(out, "\n[class %s]\nsize = %u\nshare = %u\nfinalizer = %s\n", written->name,
             type->size > least_size ? type->size : least_size, written->top_level,
             type->is_plain ? "no" : "yes");
-    if (written->child != NULL) {
+    if (written->child != nullptr) {
         fprintf(out, "children = %u\nchild = %s\n", written->children, written->child->name);
     }
     const double autoreleases = round((double)type->census.autoreleases / type->census.made);
@@ -247,7 +247,7 @@ bool trace_write_workload(const trace *loaded, const trace_profile *profile, con
         return problem_at(why, loaded->path, 0, "the trace makes no objects, so no workload is like it");
     }
     FILE *const out = fopen(path, "wx");
-    if (out == NULL) {
+    if (out == nullptr) {
         return problem_at(why, path, 0, "cannot create: %s", strerror(errno));
     }
     approximation *const self = or_exit(calloc(1, sizeof *self));

@@ -39,7 +39,7 @@ void census_malloc(census *self, uint32_t step) {
     }
     add_live_bytes(self, bytes, step);
     self->loaded->small_blocks += bytes <= LIMIT_VISITED_BLOCK_BYTES;
-    if (bytes <= LIMIT_VISITED_BLOCK_BYTES && self->latest_made != NULL) {
+    if (bytes <= LIMIT_VISITED_BLOCK_BYTES && self->latest_made != nullptr) {
         self->latest_made->blocks += 1;
         self->latest_made->block_bytes += bytes;
     }

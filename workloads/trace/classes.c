@@ -15,7 +15,7 @@ static uint32_t *bucket_of(const class_table *self, const char *name) {
 }
 
 const trace_class *classes_find(const class_table *self, const char *name) {
-    const trace_class *alike = NULL;
+    const trace_class *alike = nullptr;
     for (uint32_t link = self->count != 0 ? *bucket_of(self, name) : 0; link != 0;) {
         const trace_class *const type = classes_at(self, link - 1);
         if (strcmp(type->name, name) == 0) {
@@ -28,11 +28,11 @@ const trace_class *classes_find(const class_table *self, const char *name) {
 }
 
 static trace_class *add(class_table *self, const char *name) {
-    if (self->count == 0 && mapped_extend(&self->buckets, CLASS_BUCKETS * sizeof(uint32_t)) == NULL) {
-        return NULL;
+    if (self->count == 0 && mapped_extend(&self->buckets, CLASS_BUCKETS * sizeof(uint32_t)) == nullptr) {
+        return nullptr;
     }
     trace_class *const type = mapped_extend(&self->items, sizeof *type);
-    if (type != NULL) {
+    if (type != nullptr) {
         memcpy(type->name, name, strlen(name) + 1);
         uint32_t *const bucket = bucket_of(self, name);
         type->next = *bucket;
@@ -43,7 +43,7 @@ static trace_class *add(class_table *self, const char *name) {
 
 bool classes_index(const class_table *self, const char *name, uint16_t *index, problem *why) {
     const trace_class *const type = classes_find(self, name);
-    if (type == NULL) {
+    if (type == nullptr) {
         return problem_set(why, "unknown class '%.128s': no 'class' line above declares it", name);
     }
     *index = (uint16_t)(type - classes_at(self, 0));
@@ -82,14 +82,14 @@ bool classes_declare(class_table *self, char *rest, problem *why) {
         return problem_set(why, "the name is longer than %d bytes, the limit", LIMIT_NAME_BYTES);
     }
     const trace_class *const known = classes_find(self, name);
-    if (known != NULL && strcmp(known->name, name) == 0) {
+    if (known != nullptr && strcmp(known->name, name) == 0) {
         return problem_set(why, "class '%s' is declared twice", name);
     }
     if (self->count == LIMIT_TRACE_CLASSES) {
         return problem_set(why, "more than %d classes, the limit", LIMIT_TRACE_CLASSES);
     }
     trace_class *const type = add(self, name);
-    if (type == NULL) {
+    if (type == nullptr) {
         return problem_set(why, "out of memory");
     }
     type->size = size;

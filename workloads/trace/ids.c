@@ -15,7 +15,7 @@ static size_t home_of(const id_table *self, uint64_t id) {
 
 /* A bucket keeps more bits of the hash above the place, so that most probes need not fetch the ID. */
 enum { PLACE_BITS = 28, PLACE_MASK = (1 << PLACE_BITS) - 1 };
-_Static_assert((int)LIMIT_TRACE_STEPS < (int)PLACE_MASK, "every step may name a new ID");
+static_assert((int)LIMIT_TRACE_STEPS < (int)PLACE_MASK, "every step may name a new ID");
 
 static uint32_t mark_of(uint64_t id) {
     return (uint32_t)(random_mix(id) >> 32) & ~(uint32_t)PLACE_MASK;
@@ -35,7 +35,7 @@ static uint32_t *bucket_of(const id_table *self, uint64_t id) {
 }
 
 void ids_prefetch(const id_table *self, uint64_t id) {
-    if (self->buckets.data != NULL) {
+    if (self->buckets.data != nullptr) {
         __builtin_prefetch((const uint32_t *)self->buckets.data + home_of(self, id));
     }
 }
@@ -43,7 +43,7 @@ void ids_prefetch(const id_table *self, uint64_t id) {
 static bool grow(id_table *self) {
     const size_t buckets = bucket_count(self) != 0 ? 2 * bucket_count(self) : LEAST_BUCKETS;
     mapped_free(&self->buckets);
-    if (mapped_extend(&self->buckets, buckets * sizeof(uint32_t)) == NULL) {
+    if (mapped_extend(&self->buckets, buckets * sizeof(uint32_t)) == nullptr) {
         return false;
     }
     mapped_settle(&self->buckets);
@@ -73,7 +73,7 @@ bool ids_index(id_table *self, uint64_t id, uint32_t *index) {
     uint32_t *const bucket = bucket_of(self, id);
     if (*bucket == 0) {
         uint64_t *const kept = mapped_extend(&self->others, sizeof id);
-        if (kept == NULL) {
+        if (kept == nullptr) {
             return false;
         }
         *kept = id;

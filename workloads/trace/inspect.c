@@ -81,18 +81,18 @@ static void print_classes(const trace *loaded, const trace_profile *profile) {
 
 bool trace_inspect(const char *path, const char *workload_path, problem *why) {
     trace *const loaded = trace_load(path, why);
-    if (loaded == NULL) {
+    if (loaded == nullptr) {
         return false;
     }
-    if (loaded->facts.note != NULL) {
+    if (loaded->facts.note != nullptr) {
         problem_print(&loaded->note, STATUS_DONE);
     }
     trace_profile profile = trace_profile_of(loaded);
     print_totals(loaded, &profile);
     print_classes(loaded, &profile);
 
-    const bool done = workload_path == NULL || trace_write_workload(loaded, &profile, workload_path, why);
-    if (done && workload_path != NULL) {
+    const bool done = workload_path == nullptr || trace_write_workload(loaded, &profile, workload_path, why);
+    if (done && workload_path != nullptr) {
         printf("Wrote %s\n", workload_path);
     }
     trace_profile_free(&profile);

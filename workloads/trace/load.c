@@ -89,7 +89,7 @@ trace *trace_load(const char *path, problem *why) {
     self->path = text_format("%s", path);
     if (!trace_parse(self, why) || !trace_assign_slots(self, why) || !trace_run_model(self, why)) {
         trace_free(self);
-        return NULL;
+        return nullptr;
     }
     self->facts.visited_bytes = count_visited_bytes(self);
     self->facts.uses = uses_total(&self->uses);
@@ -106,7 +106,7 @@ trace_facts trace_facts_of(const trace *loaded) {
 }
 
 void trace_free(trace *loaded) {
-    if (loaded != NULL) {
+    if (loaded != nullptr) {
         for_each_array(loaded, mapped_free);
         free(loaded->path);
         free(loaded);

@@ -21,7 +21,7 @@ static void target_push(machine *base);
 static void target_pop(machine *base);
 static void target_drain(machine *base);
 
-#define MACHINE_HOT static inline __attribute__((always_inline))
+#define MACHINE_HOT [[gnu::always_inline]] static inline
 
 typedef struct machine_deferred {
     uint32_t step;
@@ -58,14 +58,14 @@ static inline bool machine_open(machine *self, const trace *loaded) {
     const size_t most_deferred = (size_t)loaded->counts[STEP_FINALLY] * (loaded->is_recording ? 2 : 1) + 1;
     self->slots = mapped_extend(&self->memory, loaded->slot_count * sizeof(object_slot) +
                                                    most_deferred * sizeof(machine_deferred));
-    if (self->slots == NULL) {
+    if (self->slots == nullptr) {
         return false;
     }
     self->deferred = (machine_deferred *)(void *)(self->slots + loaded->slot_count);
     return true;
 }
 
-__attribute__((cold)) static bool machine_refuse(machine *self, misuse_kind kind, uint32_t at) {
+[[gnu::cold]] static bool machine_refuse(machine *self, misuse_kind kind, uint32_t at) {
     if (self->phase == MACHINE_PLAYING) {
         self->found = (misuse){kind, at, self->at};
         self->phase = MACHINE_STOPPED;
@@ -73,11 +73,12 @@ __attribute__((cold)) static bool machine_refuse(machine *self, misuse_kind kind
     return false;
 }
 
-__attribute__((cold)) static bool machine_refuse_use(machine *self, uint32_t at) {
+[[gnu::cold]] static bool machine_refuse_use(machine *self, uint32_t at) {
     const void *const object = self->slots[self->steps[at].operand].object;
-    return machine_refuse(
-        self, object == NULL ? MISUSE_NOT_MADE_YET : (slot_is_dead(object) ? MISUSE_DEAD : MISUSE_NOT_OWNED),
-        at);
+    return machine_refuse(self,
+                          object == nullptr ? MISUSE_NOT_MADE_YET
+                                            : (slot_is_dead(object) ? MISUSE_DEAD : MISUSE_NOT_OWNED),
+                          at);
 }
 
 MACHINE_HOT void machine_append(machine *self, uint32_t *ring, uint32_t at) {
@@ -134,7 +135,7 @@ static inline bool machine_is_ahead(const machine *self, uint32_t link) {
 
 /* For an object that dies before some of its lines. They are dealt with when they come, as if never taken up.
  */
-__attribute__((cold)) static void machine_drop_lines_ahead(machine *self, uint32_t *ring) {
+[[gnu::cold]] static void machine_drop_lines_ahead(machine *self, uint32_t *ring) {
     const uint32_t first = self->deferred[*ring].next;
     *ring = 0;
     for (uint32_t link = first; !machine_is_ahead(self, link); link = self->deferred[link].next) {
@@ -201,7 +202,7 @@ MACHINE_HOT bool machine_step(machine *self, uint32_t at) {
         machine_free(self, &slots[step.operand]);
         return true;
     case STEP_RETAIN:
-        if (slots[step.operand].object == NULL || slot_is_dead(slots[step.operand].object)) {
+        if (slots[step.operand].object == nullptr || slot_is_dead(slots[step.operand].object)) {
             return machine_refuse_use(self, at);
         }
         slots[step.operand].owned += 1;

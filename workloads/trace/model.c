@@ -50,7 +50,7 @@ typedef struct model {
 
 static void *extend(model *self, mapped *array, size_t bytes) {
     void *const added = mapped_extend(array, bytes);
-    if (added == NULL) {
+    if (added == nullptr) {
         longjmp(self->out_of_memory, 1);
     }
     return added;

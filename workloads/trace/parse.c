@@ -134,7 +134,7 @@ static bool parse_known_id(parser *self, const char *verb, uint32_t *index) {
 
 static bool parse_rename(parser *self) {
     trace_rename *const rename = mapped_extend(&self->renames, sizeof *rename);
-    if (rename == NULL) {
+    if (rename == nullptr) {
         return out_of_memory(self);
     }
     rename->line = (uint32_t)self->lines.number;
@@ -147,7 +147,7 @@ static bool append(parser *self, trace_step step) {
         return problem_set(self->why, "more than %d steps, the limit", LIMIT_TRACE_STEPS);
     }
     trace_step *const added = mapped_extend(&self->loaded->steps, sizeof step);
-    if (added == NULL) {
+    if (added == nullptr) {
         return out_of_memory(self);
     }
     *added = step;
@@ -159,7 +159,7 @@ static bool end_frame(parser *self, uint32_t end) {
         return problem_set(self->why, "more than %d frames, the limit", LIMIT_FRAMES);
     }
     trace_frame *const frame = mapped_extend(&self->loaded->frames, sizeof *frame);
-    if (frame == NULL) {
+    if (frame == nullptr) {
         return out_of_memory(self);
     }
     frame->end = end;
@@ -295,7 +295,7 @@ static bool strip_comment(parser *self) {
     if (at == end) {
         return true;
     }
-    if (*at == '\r' || (*at == '#' && memchr(at, '\r', (size_t)(end - at)) != NULL)) {
+    if (*at == '\r' || (*at == '#' && memchr(at, '\r', (size_t)(end - at)) != nullptr)) {
         return problem_set(self->why, "a line ends in CR alone; save the file with LF or CRLF");
     }
     if (*at != '#') {
@@ -386,7 +386,7 @@ static bool finish(parser *self) {
     if (!look_up_batch(self)) {
         return false;
     }
-    if (mapped_extend(&self->loaded->uses.listed, USES_LOOKAHEAD * sizeof(trace_use)) == NULL) {
+    if (mapped_extend(&self->loaded->uses.listed, USES_LOOKAHEAD * sizeof(trace_use)) == nullptr) {
         return out_of_memory(self);
     }
     if (self->timed_frames != 0) {
@@ -408,7 +408,7 @@ static bool parse_lines(parser *self) {
     line_result result = LINE_READ;
     while ((result = lines_next(&self->lines, self->why)) == LINE_READ && !is_half_line(self)) {
         if (!parse_line(self)) {
-            const bool has_odd_space = memmem(self->lines.text, self->lines.length, "\xC2\xA0", 2) != NULL;
+            const bool has_odd_space = memmem(self->lines.text, self->lines.length, "\xC2\xA0", 2) != nullptr;
             return problem_at(self->why, path, self->lines.number, "%s%s", self->why->text,
                               has_odd_space ? " (the line has a no-break space; use a plain one)" : "");
         }

@@ -41,7 +41,7 @@ static struct {
 
 /* Keeps the call of or_exit out of the timed path. */
 static inline void *made_or_exit(void *object) {
-    return __builtin_expect(object != NULL, 1) ? object : or_exit(NULL);
+    return __builtin_expect(object != nullptr, 1) ? object : or_exit(nullptr);
 }
 
 /* The uses include those of the constructor, as far as a pattern reaches. */
@@ -63,7 +63,7 @@ static inline void *target_make(machine *base, trace_step step, uint32_t at) {
     void *const object = step.kind == STEP_CREATE ? autopool_create(player.pool, &played->type)
                                                   : autopool_new(player.pool, &played->type);
     fill(made_or_exit(object), played->fill, step);
-    if (played->type.finalize != NULL) {
+    if (played->type.finalize != nullptr) {
         *(object_tag *)object = tag;
     }
     player.made += step.kind != STEP_OLD;
@@ -104,7 +104,7 @@ static inline void target_use(machine *base, trace_step step) {
 }
 
 static void target_push(machine *base) {
-    made_or_exit(autopool_push(player.pool, NULL) ? base : NULL);
+    made_or_exit(autopool_push(player.pool, nullptr) ? base : nullptr);
 }
 
 static void target_pop(machine *base) {
@@ -142,12 +142,12 @@ static played_class played_class_of(const trace_class *type, finalizer finalizes
 static void load(const trace *loaded, finalizer finalizes, size_t filled) {
     unload();
     player.block_fill = filled;
-    or_exit(machine_open(&player.base, loaded) ? &player : NULL);
+    or_exit(machine_open(&player.base, loaded) ? &player : nullptr);
     const uint32_t count = loaded->classes.count;
     played_class *const classes = or_exit(mapped_extend(&player.classes, sizeof *classes * count * 2));
     for (uint32_t index = 0; index < count; ++index) {
         const trace_class *const type = classes_at(&loaded->classes, index);
-        classes[index] = played_class_of(type, type->is_plain ? NULL : finalizes, filled);
+        classes[index] = played_class_of(type, type->is_plain ? nullptr : finalizes, filled);
         classes[index].watched_twin = type->is_plain ? count : 0;
         classes[count + index] = played_class_of(type, finalize, filled);
     }
@@ -217,7 +217,7 @@ static void finish(autopool *pool) {
     end_pass();
     problem why;
     if (!is_without_misuse(&why)) {
-        if (player.on_misuse == NULL) {
+        if (player.on_misuse == nullptr) {
             exit((int)problem_print(&why, STATUS_FAILED));
         }
         player.on_misuse(&why);
@@ -265,7 +265,7 @@ const scenario *trace_scenario(const trace *loaded, trace_options options) {
     mapped_settle(&player.base.memory);
     mapped_settle(&player.classes);
     const trace_visit_bytes visit =
-        options.visit != NULL ? *options.visit : (trace_visit_bytes){VISIT_AUTO, VISIT_AUTO};
+        options.visit != nullptr ? *options.visit : (trace_visit_bytes){VISIT_AUTO, VISIT_AUTO};
     player.plays_uses = trace_plays_uses(loaded->facts, visit.reads, visit.writes);
     if (player.plays_uses) {
         touches_open(&player.touches, loaded, OBJECT_HEADER_BYTES, sizeof(object_tag));
@@ -333,7 +333,7 @@ static void print_and_finalize(autopool *pool, void *object) {
 
 exit_status trace_replay(const trace *loaded, bool events) {
     problem why;
-    if (loaded->facts.note != NULL) {
+    if (loaded->facts.note != nullptr) {
         problem_print(&loaded->note, STATUS_DONE);
     }
     if (!trace_check(loaded, &why)) {

@@ -8,7 +8,7 @@ bool renames_apply(trace *self, const mapped *renames, problem *why) {
     }
     mapped memory = {0};
     uint32_t *const latest = mapped_extend(&memory, self->ids.count * sizeof *latest); /* by ID, plus 1 */
-    if (latest == NULL) {
+    if (latest == nullptr) {
         return trace_out_of_memory(self, why);
     }
     for (uint32_t i = 0; i < count; ++i) {

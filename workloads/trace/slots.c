@@ -66,7 +66,7 @@ static bool note_object(assignment *self, uint32_t at, bool is_deferred, problem
     object->bytes = bytes < LIMIT_VISITED_BLOCK_BYTES ? (uint16_t)bytes : (uint16_t)LIMIT_VISITED_BLOCK_BYTES;
     if (step.kind == STEP_OLD) {
         uint32_t *const listed = mapped_extend(&self->loaded->old_steps, sizeof at);
-        if (listed == NULL) {
+        if (listed == nullptr) {
             return trace_out_of_memory(self->loaded, why);
         }
         *listed = at;
@@ -149,7 +149,7 @@ static void mark_early_lines(assignment *self) {
 static uint32_t take_slot(assignment *self, bool is_kept) {
     const uint32_t slot = self->free_slot;
     if (slot == 0 || is_kept) {
-        return mapped_extend(&self->owned, sizeof(uint32_t)) != NULL ? ++self->loaded->slot_count : 0;
+        return mapped_extend(&self->owned, sizeof(uint32_t)) != nullptr ? ++self->loaded->slot_count : 0;
     }
     uint32_t *const owned = (uint32_t *)self->owned.data + slot - 1;
     self->free_slot = *owned;
@@ -226,7 +226,7 @@ bool trace_assign_slots(trace *self, problem *why) {
     assignment state = {.loaded = self,
                         .steps = self->steps.data,
                         .objects = mapped_extend(&objects, self->ids.count * sizeof(object_notes))};
-    if (state.objects == NULL) {
+    if (state.objects == nullptr) {
         return trace_out_of_memory(self, why);
     }
     bool placed = note_objects(&state, why) && for_each_use(&state, mark_touched, why);

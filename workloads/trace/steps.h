@@ -40,11 +40,11 @@ typedef struct trace_step {
     unsigned is_touched : 1; /* makes something that a `use` line names */
     unsigned is_zeroed : 1;  /* a STEP_MALLOC that is written `calloc` */
     unsigned lines : 7;      /* since the step before */
-    unsigned
-        type : 16; /* the class of the object that it makes; see also step_block_bytes and step_early_run */
+    unsigned type
+        : 16; /* the class of the object that it makes; see also step_block_bytes and step_early_run */
     uint32_t operand; /* the object's slot; until slots.c has run, its index in `ids` */
 } trace_step;
-_Static_assert(sizeof(trace_step) == 8, "the timed loop streams these");
+static_assert(sizeof(trace_step) == 8, "the timed loop streams these");
 
 typedef struct trace_frame {
     uint32_t end; /* the index of its drain, or the number of steps in a trace without one */
@@ -62,7 +62,7 @@ typedef struct object_slot {
 } object_slot;
 
 #define SLOT_DEAD ((void *)1)
-#define SLOT_BLOCK UINT32_MAX
+constexpr uint32_t SLOT_BLOCK = UINT32_MAX;
 
 /* Or being finalized. */
 static inline bool slot_is_dead(const void *object) {
@@ -110,7 +110,7 @@ static inline bool step_makes(trace_step step) {
 /* A block's size has the 16 bits of `type`. Below 32 KB it is exact, and above it is rounded up to whole 4
  * KB. */
 enum { BLOCK_EXACT_BYTES = 1 << 15, BLOCK_UNIT_BYTES = 4096 };
-_Static_assert(LIMIT_OBJECT_BYTES / BLOCK_UNIT_BYTES < BLOCK_EXACT_BYTES, "the largest block must fit");
+static_assert(LIMIT_OBJECT_BYTES / BLOCK_UNIT_BYTES < BLOCK_EXACT_BYTES, "the largest block must fit");
 
 static inline uint16_t block_type_of(uint64_t bytes) {
     return (uint16_t)(bytes < BLOCK_EXACT_BYTES

@@ -12,7 +12,7 @@ enum { INSTRUCTIONS = 8 };
 enum { INSTRUCTIONS = 512 };
 #endif
 enum { PREFETCHED_USE = 32 };
-_Static_assert(((LIMIT_PATTERN_WAIT + 1) & LIMIT_PATTERN_WAIT) == 0, "it is used as a mask");
+static_assert(((LIMIT_PATTERN_WAIT + 1) & LIMIT_PATTERN_WAIT) == 0, "it is used as a mask");
 
 typedef struct played_touch {
     int16_t offset;
@@ -81,7 +81,7 @@ void touches_begin_frame(touch_player *self, uint32_t frame) {
     self->end = end;
 }
 
-#define TOUCH_INLINE static inline __attribute__((always_inline))
+#define TOUCH_INLINE [[gnu::always_inline]] static inline
 
 /* Stands for the game's other instructions. They fill the processor's window, as the game's do. */
 TOUCH_INLINE void do_work(uint32_t rounds) {
@@ -162,12 +162,12 @@ void touches_play(touch_player *self, const object_slot *slots, trace_step step)
         return; /* the line is in no frame that was begun */
     }
     const played_touch *const touches = self->touches.data;
-    const played_touch *touch = NULL;
+    const played_touch *touch = nullptr;
     const trace_use *use =
         step.kind == STEP_USE ? (const trace_use *)self->loaded->uses.listed.data + step.operand : self->next;
     const trace_use *const end = step.kind == STEP_USE ? use + step.type : (self->next += step.operand);
     uintptr_t *const zeros = self->zeros;
-    unsigned char *memory = NULL;
+    unsigned char *memory = nullptr;
     uint32_t played = self->touch_count;
     uintptr_t zero = 0;
     __asm__ volatile("" : "+r"(zero));

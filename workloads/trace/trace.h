@@ -10,7 +10,7 @@
 typedef struct trace trace;
 
 enum { TRACE_FORMAT_VERSION = 3 };
-#define TRACE_NOT_STATED UINT64_MAX
+constexpr uint64_t TRACE_NOT_STATED = UINT64_MAX;
 
 typedef struct trace_facts {
     uint32_t trace_frames; /* in the file: its drains, or 1 if it has none */

@@ -56,7 +56,7 @@ bool uses_parse_pattern(use_table *self, char *rest, problem *why) {
                            pattern_count(self) + 1);
     }
     trace_pattern *const pattern = mapped_extend(&self->patterns, sizeof *pattern);
-    if (pattern == NULL) {
+    if (pattern == nullptr) {
         return problem_set(why, "out of memory");
     }
     pattern->first_touch = uses_touch_count(self);
@@ -69,7 +69,7 @@ bool uses_parse_pattern(use_table *self, char *rest, problem *why) {
             return problem_set(why, "more than %d touches in all patterns, the limit", LIMIT_TRACE_TOUCHES);
         }
         trace_touch *const touch = mapped_extend(&self->touches, sizeof *touch);
-        if (touch == NULL) {
+        if (touch == nullptr) {
             return problem_set(why, "out of memory");
         }
         if (!parse_touch(kind, &rest, touch, why)) {
@@ -89,7 +89,7 @@ static bool add_line(use_table *self, use_line line, problem *why) {
         return problem_set(why, "more than %d uses in a frame, the limit", LIMIT_FRAME_USES);
     }
     use_line *const added = mapped_extend(&self->lines, sizeof line);
-    if (added == NULL) {
+    if (added == nullptr) {
         return problem_set(why, "out of memory");
     }
     *added = line;
@@ -109,7 +109,7 @@ bool uses_parse_use(use_table *self, uint32_t id_index, char **rest, problem *wh
         return problem_set(why, "more than %d uses in 'use' lines, the limit", LIMIT_TRACE_USES);
     }
     trace_use *const use = mapped_extend(&self->listed, sizeof *use);
-    if (use == NULL) {
+    if (use == nullptr) {
         return problem_set(why, "out of memory");
     }
     *use = (trace_use){id_index, number - 1};
@@ -117,7 +117,7 @@ bool uses_parse_use(use_table *self, uint32_t id_index, char **rest, problem *wh
 }
 
 bool uses_end_line(use_table *self, uint32_t first, use_line_kind kind, size_t number, problem *why) {
-    _Static_assert(LIMIT_TRACE_LINES < 1 << 30, "a use_line holds its number");
+    static_assert(LIMIT_TRACE_LINES < 1 << 30, "a use_line holds its number");
     const use_line line = {first, uses_listed_count(self) - first, number & ((1U << 30) - 1), kind & 3U};
     return line.count <= LIMIT_LINE_USES
                ? add_line(self, line, why)
@@ -162,7 +162,7 @@ static uint64_t mix_in(uint64_t fingerprint, const void *eight_bytes) {
 }
 
 uint64_t uses_fingerprint(const use_table *self, uint64_t fingerprint) {
-    _Static_assert(sizeof(trace_touch) == sizeof(uint64_t), "a touch has no padding");
+    static_assert(sizeof(trace_touch) == sizeof(uint64_t), "a touch has no padding");
     for (uint32_t i = 0; i < uses_touch_count(self); ++i) {
         fingerprint = mix_in(fingerprint, (const trace_touch *)self->touches.data + i);
     }

@@ -46,7 +46,7 @@ bool visits_parse_block(trace *self, char *rest, problem *why) {
                            size_text, LIMIT_VISITED_BLOCK_BYTES);
     }
     if (self->block_visits.bytes == 0 &&
-        mapped_extend(&self->block_visits, (LIMIT_VISITED_BLOCK_BYTES + 1) * sizeof rule) == NULL) {
+        mapped_extend(&self->block_visits, (LIMIT_VISITED_BLOCK_BYTES + 1) * sizeof rule) == nullptr) {
         return problem_set(why, "out of memory");
     }
     ((visit_rule *)self->block_visits.data)[bytes] = rule;

@@ -4,6 +4,7 @@
 
 #include "workloads/support/problem.h"
 
+#include <stdckdint.h>
 #include <stdint.h>
 
 static inline unsigned char lower_case(char letter) {
@@ -54,8 +55,8 @@ static inline bool expect_no_word(char *rest, problem *why) {
 static inline bool word_number(const char *word, uint64_t *number) {
     uint64_t value = 0;
     do {
-        if (*word < '0' || *word > '9' || __builtin_mul_overflow(value, 10U, &value) ||
-            __builtin_add_overflow(value, (unsigned)(*word - '0'), &value)) {
+        if (*word < '0' || *word > '9' || ckd_mul(&value, value, 10U) ||
+            ckd_add(&value, value, (unsigned)(*word - '0'))) {
             return false;
         }
     } while (*++word != '\0');

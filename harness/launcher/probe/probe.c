@@ -17,7 +17,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define EXPORTED __attribute__((visibility("default")))
+#define EXPORTED [[gnu::visibility("default")]]
 
 /* Copies, since the program may change its environment. The first stays empty if the allocator is wrong. */
 static char frames_path[PATH_MAX];
@@ -34,11 +34,11 @@ static void add_to_proof(const char *kind, const char *text) {
     close(file);
 }
 
-__attribute__((constructor)) static void check_allocator(void) {
+[[gnu::constructor]] static void check_allocator(void) {
     const char *const frames = getenv(FRAMES_VARIABLE);
     const char *const proof = getenv(PROOF_VARIABLE);
     const char *const library = getenv(MALLOC_VARIABLE);
-    if (frames == NULL || proof == NULL || library == NULL) {
+    if (frames == nullptr || proof == nullptr || library == nullptr) {
         return;
     }
     const int error = errno;
@@ -54,7 +54,7 @@ __attribute__((constructor)) static void check_allocator(void) {
 
 /* `path` is volatile so that the test for NULL stays: the C library declares that it never is. */
 static void note_opening(const char *volatile path) {
-    if (frames_path[0] != '\0' && path != NULL && strcmp(path, frames_path) == 0) {
+    if (frames_path[0] != '\0' && path != nullptr && strcmp(path, frames_path) == 0) {
         add_to_proof(PROOF_SERVED, allocator_version());
         frames_path[0] = '\0';
     }
@@ -93,22 +93,22 @@ static void find_next(const char *name, void *function) {
 }
 
 EXPORTED FILE *fopen(const char *path, const char *mode) {
-    FILE *(*next)(const char *, const char *) = NULL;
+    FILE *(*next)(const char *, const char *) = nullptr;
     find_next("fopen64", &next);
     note_opening(path);
     return next(path, mode);
 }
 
 EXPORTED FILE *freopen(const char *path, const char *mode, FILE *stream) {
-    FILE *(*next)(const char *, const char *, FILE *) = NULL;
+    FILE *(*next)(const char *, const char *, FILE *) = nullptr;
     find_next("freopen64", &next);
     note_opening(path);
     return next(path, mode, stream);
 }
 
-EXPORTED int open64(const char *path, int flags, ...) __attribute__((alias("open")));
-EXPORTED int openat64(int folder, const char *path, int flags, ...) __attribute__((alias("openat")));
-EXPORTED int creat64(const char *path, mode_t mode) __attribute__((alias("creat")));
-EXPORTED FILE *fopen64(const char *path, const char *mode) __attribute__((alias("fopen")));
-EXPORTED FILE *freopen64(const char *path, const char *mode, FILE *stream) __attribute__((alias("freopen")));
+[[gnu::alias("open")]] EXPORTED int open64(const char *path, int flags, ...);
+[[gnu::alias("openat")]] EXPORTED int openat64(int folder, const char *path, int flags, ...);
+[[gnu::alias("creat")]] EXPORTED int creat64(const char *path, mode_t mode);
+[[gnu::alias("fopen")]] EXPORTED FILE *fopen64(const char *path, const char *mode);
+[[gnu::alias("freopen")]] EXPORTED FILE *freopen64(const char *path, const char *mode, FILE *stream);
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

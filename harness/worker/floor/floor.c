@@ -14,10 +14,10 @@ enum { MEMORY_ALIGNMENT = 4096 };
 
 /* Even without a pool, a C++ object has a vtable pointer, through which it is destroyed, and a count. */
 typedef struct floor_header {
-    _Alignas(AUTOPOOL_ALIGNMENT) const autopool_class *type;
+    alignas(AUTOPOOL_ALIGNMENT) const autopool_class *type;
     size_t count;
 } floor_header;
-_Static_assert(sizeof(floor_header) == OBJECT_HEADER_BYTES, "the same header as on every backend");
+static_assert(sizeof(floor_header) == OBJECT_HEADER_BYTES, "the same header as on every backend");
 
 static struct {
     const floor_step *next; /* NULL until the steps are known */
@@ -26,7 +26,7 @@ static struct {
 } playback;
 
 static inline bool is_learning(void) {
-    return AUTOPOOL_UNLIKELY(playback.next == NULL);
+    return AUTOPOOL_UNLIKELY(playback.next == nullptr);
 }
 
 bool floor_learn(const scenario *played, problem *why) {
@@ -63,7 +63,7 @@ static void end_pool(autopool *pool, void (*end_ordinary_pool)(autopool *pool)) 
 
 /* The memory is taken here, so that it counts as added, and written, so that no frame faults a page of it. */
 autopool *autopool_open(void) {
-    if (playback.learned != NULL) {
+    if (playback.learned != nullptr) {
         const size_t bytes = (playback.learned->memory_bytes / MEMORY_ALIGNMENT + 1) * MEMORY_ALIGNMENT;
         playback.memory = memset(or_exit(aligned_alloc(MEMORY_ALIGNMENT, bytes)), 1, bytes);
         playback.next = playback.learned->steps;
@@ -99,8 +99,8 @@ void *autopool_create(autopool *pool, const autopool_class *type) {
 }
 
 void *autopool_autorelease(autopool *pool, void *object) {
-    return is_learning() && autopool_wrapped.autorelease(pool, learning_inner(object)) == NULL ? NULL
-                                                                                               : object;
+    return is_learning() && autopool_wrapped.autorelease(pool, learning_inner(object)) == nullptr ? nullptr
+                                                                                                  : object;
 }
 
 void autopool_retain(autopool *pool, void *object) {
@@ -138,7 +138,7 @@ void autopool_drain(autopool *pool) {
 
 size_t autopool_bytes_held(const autopool *pool) {
     (void)pool;
-    return playback.learned != NULL ? playback.learned->memory_bytes : 0;
+    return playback.learned != nullptr ? playback.learned->memory_bytes : 0;
 }
 
 autopool_description autopool_describe(void) {

@@ -10,7 +10,7 @@ typedef enum pass { PASS_NONE, PASS_LIFETIMES, PASS_STEPS } pass;
 
 /* Stands before each object. */
 typedef struct object_record {
-    _Alignas(AUTOPOOL_ALIGNMENT) const autopool_class *type;
+    alignas(AUTOPOOL_ALIGNMENT) const autopool_class *type;
     size_t serial;
     floor_slot slot;
 } object_record;
@@ -42,7 +42,7 @@ static void note_death(const object_record *dead) {
 
 static void finalize(autopool *pool, void *inner) {
     object_record *const dying = inner;
-    if (dying->type->finalize != NULL) {
+    if (dying->type->finalize != nullptr) {
         if (learning.pass == PASS_STEPS) {
             add_step(step_of(dying->slot));
         }

@@ -68,11 +68,11 @@ floor_slot slots_take(size_t bytes, uint32_t lifetime) {
         size_number += 1;
     }
     slot_block **const open = &layout.by_size[size_number].open[group_of(lifetime)];
-    if (*open != NULL && (*open)->used_bytes + aligned > block_bytes(size_number)) {
+    if (*open != nullptr && (*open)->used_bytes + aligned > block_bytes(size_number)) {
         (*open)->is_open = false;
-        *open = NULL;
+        *open = nullptr;
     }
-    slot_block *const block = *open != NULL ? *open : (*open = open_block(size_number));
+    slot_block *const block = *open != nullptr ? *open : (*open = open_block(size_number));
     const floor_slot slot = {block, block->offset + block->used_bytes};
     block->used_bytes += aligned;
     block->alive += 1;

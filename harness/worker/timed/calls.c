@@ -36,7 +36,7 @@ void played_as_cpp(void) {
 AUTOPOOL_FLATTEN static void destroy(void *ref) {
     void *const object = autopool_object_of_ref(ref);
     autopool_header *const header = autopool_header_of(object);
-    if (header->type->finalize != NULL) {
+    if (header->type->finalize != nullptr) {
         header->type->finalize(refs.pool, object);
     }
     autopool_ref_destruct(ref);
@@ -78,8 +78,8 @@ PLAYED_INLINE void *played_new(autopool *pool, const autopool_class *type, size_
     }
     const size_t bytes = sizeof(autopool_header) + size;
     autopool_header *header = autopool_ref_try_allocate(bytes);
-    if (AUTOPOOL_UNLIKELY(header == NULL) && (header = autopool_system_malloc(bytes)) == NULL) {
-        return NULL;
+    if (AUTOPOOL_UNLIKELY(header == nullptr) && (header = autopool_system_malloc(bytes)) == nullptr) {
+        return nullptr;
     }
     const uint16_t mark = autopool_ref_construct(autopool_ref_of_object(header + 1));
     autopool_header_start(header, type, mark);
@@ -90,7 +90,7 @@ PLAYED_INLINE void *played_autorelease(autopool *pool, void *object) {
     if (!plays_refs()) {
         return (autopool_autorelease)(pool, object);
     }
-    return AUTOPOOL_LIKELY(autopool_ref_autorelease(autopool_ref_of_object(object), bind)) ? object : NULL;
+    return AUTOPOOL_LIKELY(autopool_ref_autorelease(autopool_ref_of_object(object), bind)) ? object : nullptr;
 }
 
 /* A player ends the program when memory runs out, so a failure need not undo the `new`. */
@@ -99,7 +99,7 @@ PLAYED_INLINE void *played_create(autopool *pool, const autopool_class *type) {
         return (autopool_create)(pool, type);
     }
     void *const object = played_new(pool, type, type->size);
-    return AUTOPOOL_LIKELY(object != NULL) ? played_autorelease(pool, object) : NULL;
+    return AUTOPOOL_LIKELY(object != nullptr) ? played_autorelease(pool, object) : nullptr;
 }
 
 PLAYED_INLINE void played_retain(autopool *pool, void *object) {

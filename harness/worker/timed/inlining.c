@@ -4,7 +4,7 @@
 #include <autopool.h>
 
 /* The compiler can know this constant only if it sees the backend's code while it compiles this function. */
-__attribute__((flatten)) bool backend_is_inlined(void) {
+[[gnu::flatten]] bool backend_is_inlined(void) {
     const autopool_adoption adoption = autopool_describe().adoption;
     return __builtin_constant_p(adoption) != 0;
 }

@@ -1,8 +1,6 @@
 #ifndef HARNESS_WORKER_TIMED_INLINING_H
 #define HARNESS_WORKER_TIMED_INLINING_H
 
-#include <stdbool.h>
-
 /* Whether link-time optimisation could inline the backend into the timed code. */
 bool backend_is_inlined(void);
 

@@ -10,8 +10,8 @@
 #define SYMBOL(prefix, name) TEXT(prefix) name
 #define WRAPPED(result, name, parameters)                                                                    \
     result real_##name parameters __asm__(SYMBOL(__USER_LABEL_PREFIX__, "__real_" #name));                   \
-    __attribute__((used))                                                                                    \
-    result wrap_##name parameters __asm__(SYMBOL(__USER_LABEL_PREFIX__, "__wrap_" #name))
+    __attribute__((used)) result wrap_##name parameters __asm__(                                             \
+        SYMBOL(__USER_LABEL_PREFIX__, "__wrap_" #name))
 
 WRAPPED(void *, malloc, (size_t size));
 WRAPPED(void *, calloc, (size_t count, size_t size));

@@ -8,7 +8,7 @@ function(heap_test name source)
     set_property(GLOBAL APPEND PROPERTY POOLBENCH_UNIT_TESTS test_heap_${name})
 endfunction()
 
-foreach(standard 11 17)
+foreach(standard 11 23)
     heap_test(operators_${standard} operators.cpp)
     set_target_properties(test_heap_operators_${standard} PROPERTIES CXX_STANDARD ${standard})
 endforeach()

@@ -16,9 +16,7 @@ struct Sprite : Ref {
 #if !AUTOPOOL_HAS_RTTI
     AUTOPOOL_REF_CLASS(game::Sprite);
 #endif
-    void fillCount() {
-        _referenceCount = UINT_MAX;
-    }
+    void fillCount() { _referenceCount = UINT_MAX; }
 };
 
 struct Protocol {

@@ -150,7 +150,7 @@ void out_of_memory_is_null_or_thrown() {
     CHECK(Ref::operator new(too_much, std::nothrow) == nullptr);
     bool thrown = false;
     try {
-        Ref::operator delete (Ref::operator new(too_much), std::size_t{too_much});
+        Ref::operator delete(Ref::operator new(too_much), std::size_t{too_much});
     } catch (const std::bad_alloc &) {
         thrown = true;
     }
@@ -260,7 +260,9 @@ struct BelowPrivate : Private {
     AUTOPOOL_REF_CLASS(BelowPrivate);
 };
 
-template <class Base> struct Generic : Base { AUTOPOOL_REF_CLASS(Generic); };
+template <class Base> struct Generic : Base {
+    AUTOPOOL_REF_CLASS(Generic);
+};
 
 void the_class_macro_works_anywhere() {
     struct Local final : Node {

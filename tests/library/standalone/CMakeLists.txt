@@ -1,5 +1,5 @@
 # The contract suite on every backend, and nothing that needs another library: for scripts/test-cross and soak.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(contract C)
 
 include(../../../cmake/flags.cmake)

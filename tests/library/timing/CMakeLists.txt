@@ -1,5 +1,5 @@
 # Built by scripts/time-library, as a user's project is.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(timing C)
 
 add_subdirectory(../../.. autopool)

@@ -22,9 +22,7 @@ static size_t row_count;
         rows[row_count].call = label;                                                                        \
         rows[row_count++].ns[count == MOST][round] = (now_ns() - start) / (double)count;                     \
     } while (0)
-#define EACH(label, statement)                                                                               \
-    ONCE(                                                                                                    \
-        label, for (size_t i = 0; i < count; ++i) { statement; })
+#define EACH(label, statement) ONCE(label, for (size_t i = 0; i < count; ++i) { statement; })
 
 static void finalize(autopool *pool, void *object) {
     (void)pool;

@@ -1,5 +1,5 @@
 # A user's project, which takes the library in the way that WAY names.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(consumer C CXX)
 
 if(WAY STREQUAL package)

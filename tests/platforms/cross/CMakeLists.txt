@@ -1,5 +1,5 @@
 # Every test that needs only the C and C++ libraries, for scripts/test-platforms.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(platforms C CXX)
 
 set(BACKENDS "" CACHE STRING "The backends to test; all if empty")

@@ -51,18 +51,12 @@ public:
     AUTOPOOL_OPERATORS(FreeLists::take, FreeLists::keep);
 #else
     // NOLINTNEXTLINE(cert-dcl54-cpp,misc-new-delete-overloads): the sized delete below matches it
-    static void *operator new(std::size_t bytes) {
-        return ::operator new(bytes);
-    }
-    static void operator delete(void *memory, std::size_t) noexcept {
-        ::operator delete(memory);
-    }
+    static void *operator new(std::size_t bytes) { return ::operator new(bytes); }
+    static void operator delete(void *memory, std::size_t) noexcept { ::operator delete(memory); }
 #endif
 
     virtual ~Ref() = default;
-    void retain() {
-        count_ += 1;
-    }
+    void retain() { count_ += 1; }
     void release() {
         if (--count_ == 0) {
             delete this;
