@@ -65,9 +65,10 @@ int process_take_signal(void) {
     prctl(PR_SET_PDEATHSIG, request->is_measured ? SIGKILL : SIGTERM);
     sigprocmask(SIG_SETMASK, mask, nullptr);
     dup2(errors, STDERR_FILENO);
-    dup2(request->discards_output ? open("/dev/null", O_WRONLY | O_CLOEXEC) : output, STDOUT_FILENO);
-    const char *failed = request->input != nullptr ? request->input : "/dev/null";
-    if (dup2(open(failed, O_RDONLY | O_CLOEXEC), STDIN_FILENO) >= 0) {
+    const int sink = request->discards_output ? open("/dev/null", O_WRONLY | O_CLOEXEC) : output;
+    const char *failed = request->input != nullptr && sink >= 0 ? request->input : "/dev/null";
+    const int source = sink >= 0 ? open(failed, O_RDONLY | O_CLOEXEC) : -1;
+    if (source >= 0 && dup2(sink, STDOUT_FILENO) >= 0 && dup2(source, STDIN_FILENO) >= 0) {
         if (request->prepare != nullptr) {
             request->prepare(request->context);
         }

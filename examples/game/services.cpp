@@ -11,7 +11,7 @@ struct Cache {
     ~Cache() { std::printf("%zu objects were cached until exit\n", items.size()); }
     Array items;
     String *font;
-} cache; // NOLINT(cert-err58-cpp)
+} cache; // NOLINT(cert-err58-cpp,bugprone-throwing-*)
 
 } // namespace
 

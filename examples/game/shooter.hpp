@@ -10,7 +10,7 @@ class Scoreboard;
 
 class Shooter {
 public:
-    Shooter() = default; // NOLINT(cert-msc32-c,cert-msc51-cpp): the game must repeat
+    Shooter() = default; // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-*): the game must repeat
     Shooter(const Shooter &) = delete;
     Shooter &operator=(const Shooter &) = delete;
     ~Shooter() { endLevel(); }

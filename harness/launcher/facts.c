@@ -59,6 +59,7 @@ fact fact_in(const char *format, ...) {
     char path[PATH_MAX];
     va_list arguments;
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-security.VAList): it does not know the va_start of C23. */
     vsnprintf(path, sizeof path, format, arguments);
     va_end(arguments);
     return fact_after(path, "");

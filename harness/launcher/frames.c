@@ -111,8 +111,10 @@ static json_t *sample_of(frame_list *list, size_t warmup, uint64_t rounds) {
     const size_t frames = list->count - warmup;
     /* The very first frame has the program's start in it, and is no spike. */
     const size_t first = warmup != 0 ? 1 : 0;
-    json_t *const sample = json_pack("{ss sI so}", "status", "ok", "frames", (json_int_t)frames, "timeline",
-                                     frame_timeline_json(list->times[FRAME] + warmup, frames));
+    json_t *const sample =
+        json_pack("{ss sI so}", "status", "ok", "frames", (json_int_t)frames, "timeline",
+                  /* NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): an empty list was refused. */
+                  frame_timeline_json(list->times[FRAME] + warmup, frames));
     for (size_t column = 0; column < list->columns && column < MOST_COLUMNS; ++column) {
         uint64_t *const measured = list->times[column] + warmup;
         frame_times_sort(measured, frames);

@@ -23,8 +23,7 @@ static picture take_bytes(FILE *file) {
     fseek(file, 0, SEEK_END);
     const long size = ftell(file);
     picture taken = {or_exit(calloc((size_t)(size > 0 ? size : 0) + 1, 1)), 0};
-    rewind(file);
-    taken.size = size > 0 ? fread(taken.bytes, 1, (size_t)size, file) : 0;
+    taken.size = size > 0 && fseek(file, 0, SEEK_SET) == 0 ? fread(taken.bytes, 1, (size_t)size, file) : 0;
     fclose(file);
     return taken;
 }

@@ -14,6 +14,7 @@ static bool starts_character(char byte) {
 
 [[gnu::format(printf, 2, 0)]] static void append(label *shown, const char *format, va_list arguments) {
     const size_t used = strlen(shown->text);
+    /* NOLINTNEXTLINE(clang-analyzer-security.VAList): it does not know the va_start of C23. */
     const int wanted = vsnprintf(shown->text + used, sizeof shown->text - used, format, arguments);
     if ((size_t)wanted >= sizeof shown->text - used) {
         size_t end = sizeof shown->text - 2;

@@ -38,10 +38,11 @@ static bool add_worker(backend_catalog *found, target *where, const char *path, 
         return given != ANSWER_NONE && problem_at(why, path, 0, "not a usable worker: %s", why->text);
     }
     const size_t index = index_of(found, backend.described.name);
-    if (index == found->count) {
+    if (index < found->count) {
+        found->items[index] = backend;
+    } else {
         LIST_APPEND(found->items, found->count, backend);
     }
-    found->items[index] = backend;
     return true;
 }
 
@@ -67,7 +68,7 @@ bool catalog_backends(backend_catalog *found, target *where, text_list *texts, p
         added = folder[0] == '\0' || add_folder(found, where, folder, texts, why);
     }
     const size_t floor = index_of(found, RUN_FLOOR);
-    if (!added || floor == found->count) {
+    if (!added || floor >= found->count) {
         return added && problem_at(why, own, 0, "the worker '" RUN_FLOOR "' is missing");
     }
     const known_backend last = found->items[floor];

@@ -32,8 +32,10 @@ const char *file_fingerprint(const char *path, text_list *texts) {
     uint8_t bytes[1 << 16];
     uLong sum = 0;
     size_t total = 0;
-    for (size_t length = 0; (length = fread(bytes, 1, sizeof bytes, file)) != 0; total += length) {
+    while (!feof(file) && !ferror(file)) {
+        const size_t length = fread(bytes, 1, sizeof bytes, file);
         sum = crc32_z(sum, bytes, length);
+        total += length;
     }
     fclose(file);
     return texts_add(texts, "%08lx%08zx", sum, total);

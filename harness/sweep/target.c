@@ -80,6 +80,7 @@ static const char *send_as(target *self, const char *path, const char *folder, c
 const char *target_file(target *self, const char *path, problem *why) {
     const size_t known = texts_find(&self->here, path);
     if (known != TEXT_ABSENT) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `there` is as long as `here`. */
         return self->there.items[known];
     }
     /* A folder for each, since a workload is named after its file and two files may have one name. */

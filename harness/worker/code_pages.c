@@ -10,6 +10,7 @@ static void copy_pages(uintptr_t address, size_t bytes) {
     const size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
     char *const start = (char *)(address - address % page_bytes);
     const size_t length = bytes + address % page_bytes;
+    /* NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): this very code runs from these pages. */
     if (mprotect(start, length, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
         return;
     }

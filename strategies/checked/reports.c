@@ -46,7 +46,6 @@ void autopool_checked_fail(const char *call, const subject *about, const char *f
     fprintf(stderr, "autopool: %s: ", call);
     va_list arguments;
     va_start(arguments, format);
-    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses va_start after its first file. */
     vfprintf(stderr, format, arguments);
     va_end(arguments);
     if (about != NULL) {
@@ -93,6 +92,7 @@ static int by_count_then_order(const void *left, const void *right) {
                                 : (a->first > b->first) - (a->first < b->first);
 }
 
+/* NOLINTBEGIN(clang-analyzer-security.ArrayBound): there are no more groups than objects. */
 /* Fills `groups`, the largest first, and returns how many there are. */
 static size_t find_groups(group all, int (*compare)(const subject *, const subject *), group *groups) {
     size_t count = 0;
@@ -118,6 +118,7 @@ static void print_places(group objects, group *places) {
         fprintf(stderr, "    other places: %zu\n", count - PLACES_SHOWN);
     }
 }
+/* NOLINTEND(clang-analyzer-security.ArrayBound) */
 
 void autopool_checked_print_living(subject *living, size_t count) {
     group *const groups = malloc(2 * count * sizeof *groups);

@@ -5,6 +5,7 @@
 #include "tests/unit.h"
 
 #include <autopool.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -18,7 +19,9 @@ typedef struct outcome {
 static inline outcome run_in_child(void (*mistake)(autopool *pool)) {
     outcome result = {0};
     FILE *const errors = tmpfile();
-    assert_non_null(errors);
+    if (errors == NULL) {
+        abort();
+    }
     const pid_t child = fork();
     if (child == 0) {
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});

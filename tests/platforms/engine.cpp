@@ -3,7 +3,7 @@
 #include <memory>
 
 namespace {
-// NOLINTNEXTLINE(cert-err58-cpp)
+// NOLINTNEXTLINE(cert-err58-cpp,bugprone-throwing-*)
 const std::unique_ptr<Node> early(new Node);
 std::unique_ptr<Node> kept;
 } // namespace

@@ -52,11 +52,15 @@ static inline char *events_of(const trace *loaded) {
     fflush(stdout);
     const int terminal = dup(STDOUT_FILENO);
     const int file = memfd_create("events", 0);
+    if (terminal < 0 || file < 0) {
+        abort();
+    }
     dup2(file, STDOUT_FILENO);
     const exit_status status = trace_replay(loaded, true);
     dup2(terminal, STDOUT_FILENO);
     close(terminal);
-    const size_t length = (size_t)lseek(file, 0, SEEK_END);
+    const off_t end = lseek(file, 0, SEEK_END);
+    const size_t length = end > 0 ? (size_t)end : 0;
     char *const events = or_exit(calloc(length + 1, 1));
     assert_int_equal(pread(file, events, length, 0), length);
     close(file);

@@ -28,8 +28,7 @@ static deaths deaths_in(const char *events) {
 
 static void read_expected(const char *trace_path, const char *engine, char events[MOST_BYTES]) {
     char *const path = text_format("%.*s%s", (int)(strlen(trace_path) - strlen("trace")), trace_path, engine);
-    FILE *const file = fopen(path, "r");
-    assert_non_null(file);
+    FILE *const file = or_exit(fopen(path, "r"));
     events[fread(events, 1, MOST_BYTES - 1, file)] = '\0';
     assert_true(feof(file));
     fclose(file);

@@ -1,5 +1,6 @@
 #include "harness/worker/code_pages.h"
 #include "tests/unit.h"
+#include "workloads/support/problem.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,8 +8,7 @@
 
 /* A figure of the mapping that holds this function. */
 static unsigned long kilobytes_of_own_code(const char *name) {
-    FILE *const mappings = fopen("/proc/self/smaps", "r");
-    assert_non_null(mappings);
+    FILE *const mappings = or_exit(fopen("/proc/self/smaps", "r"));
     const uintptr_t code = (uintptr_t)kilobytes_of_own_code;
     unsigned long kilobytes = 0;
     bool is_inside = false;

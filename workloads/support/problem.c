@@ -9,7 +9,7 @@
 [[gnu::format(printf, 3, 0)]] static void compose(problem *why, problem before, const char *format,
                                                   va_list arguments) {
     const size_t used = strlen(before.text);
-    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses va_start when a file is built twice. */
+    /* NOLINTNEXTLINE(clang-analyzer-security.VAList): it does not know the va_start of C23. */
     vsnprintf(before.text + used, sizeof before.text - used, format, arguments);
     for (char *at = before.text; *at != '\0'; ++at) {
         if ((unsigned char)*at < ' ' || *at == '\x7f') {

@@ -190,6 +190,7 @@ static bool fill_sections(reader *self) {
 static bool parse(reader *self, char *text) {
     for (char *line = text; *line != '\0';) {
         char *const end = line + strcspn(line, "\r\n");
+        /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): strcspn stops at the end of the text. */
         char *next = end + (*end == '\r');
         next += *next == '\n';
         *end = '\0';
@@ -210,6 +211,8 @@ static bool read_text(const char *path, char *text, problem *why) {
     const size_t length = fread(text, 1, LIMIT_WORKLOAD_FILE_BYTES + 1, file);
     const int error = ferror(file) ? errno : 0;
     fclose(file);
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `text` has room for all that was asked for, and
+     * this. */
     text[length] = '\0';
     if (error != 0) {
         return problem_at(why, path, 0, "%s", strerror(error));

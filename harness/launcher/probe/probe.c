@@ -63,6 +63,7 @@ static void note_opening(const char *volatile path) {
 static int open_file(int folder, const char *path, int flags, va_list rest) {
     const bool has_mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
     note_opening(path);
+    /* NOLINTNEXTLINE(clang-analyzer-security.VAList): it does not know the va_start of C23. */
     return open_directly(folder, path, flags, has_mode ? va_arg(rest, mode_t) : 0);
 }
 

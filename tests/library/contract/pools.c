@@ -116,7 +116,7 @@ static void dump_lists_every_entry(autopool *pool) {
     FILE *const out = tmpfile();
     CHECK(out != NULL);
     autopool_dump(pool, out);
-    rewind(out);
+    CHECK(fseek(out, 0, SEEK_SET) == 0);
     CHECK(fread(dumped, 1, sizeof dumped - 1, out) != 0);
     CHECK(fclose(out) == 0 && strcmp(dumped, expected) == 0);
     while (deaths == 0) {

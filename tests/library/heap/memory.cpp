@@ -12,7 +12,7 @@ static void a_spike_goes_back_with_no_further_call() {
 }
 
 static void no_more_is_kept_than_an_earlier_spike_took() {
-    for (std::size_t count : {100000U, 300000U}) {
+    for (const std::size_t count : {100000U, 300000U}) {
         std::vector<Object> objects = makeMany(count, 300);
         destroyMost(objects);
         CHECK(autopool_heap_bytes_held() < 40 * MB);

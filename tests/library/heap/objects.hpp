@@ -34,6 +34,7 @@ inline void destroy(const Object &object) {
 
 inline std::vector<Object> makeMany(std::size_t count, std::size_t size) {
     std::vector<Object> objects;
+    objects.reserve(count);
     for (std::size_t i = 0; i < count; ++i) {
         objects.push_back(make(size, i));
     }

@@ -101,7 +101,8 @@ static void threads_trade_objects() {
     destroyMost(shared);
 }
 
-static LateUser outside_main = {makeMany(10, 64)}; // NOLINT(cert-err58-cpp): that is the test
+// NOLINTNEXTLINE(cert-err58-cpp,bugprone-throwing-*): that is the test
+static LateUser outside_main = {makeMany(10, 64)};
 
 int main() {
     destroyMost(outside_main.objects);

@@ -20,7 +20,7 @@ struct Cache {
     int deaths[3] = {};
 } cache;
 
-Ref *const made_before_main = (new Node)->autorelease(); // NOLINT(cert-err58-cpp)
+Ref *const made_before_main = (new Node)->autorelease(); // NOLINT(cert-err58-cpp,bugprone-throwing-*)
 
 void a_ref_from_before_main_dies_in_the_first_drain() {
     CHECK(alive == 1 && made_before_main->getReferenceCount() == 1);

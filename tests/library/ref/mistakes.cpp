@@ -66,7 +66,6 @@ static const struct {
     const char *name;
     void (*make)();
 } mistakes[] = {
-    // NOLINT(cert-err58-cpp)
     {"none", [] { create(); }},
     {"release", [] { create()->release(); }},
     {"autorelease", [] { create()->autorelease(); }},

@@ -188,7 +188,7 @@ void a_dump_names_each_class() {
     std::FILE *const file = std::tmpfile();
     CHECK(file != nullptr);
     AutoreleasePool::dump(file);
-    std::rewind(file);
+    CHECK(std::fseek(file, 0, SEEK_SET) == 0);
     std::string dump(512, '\0');
     dump.resize(std::fread(&dump[0], 1, dump.size(), file));
     std::fclose(file);

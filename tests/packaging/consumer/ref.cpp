@@ -7,6 +7,6 @@ struct Sprite : autopool_ref::Ref {
 };
 
 int main() { // NOLINT(bugprone-exception-escape)
-    autopool_ref::PoolStack stack;
+    const autopool_ref::PoolStack stack;
     (new Sprite)->autorelease();
 }

@@ -89,7 +89,7 @@ static inline bool has_steps(const char *expected) {
         if (line[0] != '#' && strncmp(line, "class", 5) != 0 && length + bytes + 2 < sizeof steps) {
             memcpy(steps + length, line, bytes);
             length += bytes;
-            steps[length++] = ';';
+            steps[length++] = ';'; /* NOLINT(clang-analyzer-security.ArrayBound): checked above */
         }
     }
     steps[length] = '\0';

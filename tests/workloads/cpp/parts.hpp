@@ -83,7 +83,7 @@ public:
     ~Scene() { remove_due(UINT32_MAX); }
 
     void add(Node *node, std::uint32_t due) {
-        node->retain();
+        node->retain(); // NOLINT(clang-analyzer-cplusplus.NewDelete): it loses the count in `borrow`
         children_.push_back({node, due});
     }
     void remove_due(std::uint32_t frame) {

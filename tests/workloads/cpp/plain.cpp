@@ -111,7 +111,7 @@ struct Bullets : YoungSurroundings, Chances<0> {
         for (int i = 0; i < 50; ++i) {
             Sprite *const sprite = create<Sprite>();
             borrow(sprite);
-            borrow(sprite);
+            borrow(sprite); // NOLINT(clang-analyzer-cplusplus.NewDelete): the pool still holds it
             scene.add(sprite, frame + 29 + random_below(&dice, 15));
         }
         scene.update();

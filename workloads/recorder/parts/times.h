@@ -45,8 +45,10 @@ static void aprec_time_drain(aprec_hook hook) {
     aprec_times.has_drain_hooks = true;
     if (hook == APREC_DRAIN_BEGIN && aprec_times.open_drains++ == 0) {
         aprec_times.drain_began = aprec_now();
-    } else if (hook == APREC_DRAIN_END && aprec_times.open_drains != 0 && --aprec_times.open_drains == 0) {
-        aprec_times.drain_ns = aprec_now() - aprec_times.drain_began;
+    } else if (hook == APREC_DRAIN_END && aprec_times.open_drains != 0) {
+        if (--aprec_times.open_drains == 0) {
+            aprec_times.drain_ns = aprec_now() - aprec_times.drain_began;
+        }
     }
 }
 
