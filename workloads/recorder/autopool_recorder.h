@@ -8,6 +8,8 @@
  *   AUTOPOOL_RECORDER_WRAP_MALLOC     records those of malloc too. Link with
  *                                     -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free.
  *   AUTOPOOL_RECORDER_WATCH_MEMORY    records what a frame touches. It needs a compiler option.
+ *   AUTOPOOL_RECORDER_WRAP_COPIES     adds what memcpy and its kind touch. Link with
+ *                                     -Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset.
  * And in every file:
  *   AUTOPOOL_RECORDER_DISABLED        compiles the hooks away.
  *   AUTOPOOL_RECORDER_API             your export macro, if the implementation is in a DLL.
@@ -1154,7 +1156,8 @@ static inline void aprec_on_block_allocated(const aprec_event *event, size_t fol
 
 /* Turns the frame thread's loads and stores into uses, while the game runs.
  *
- * A touch is the first access to a line that the processor's first cache would not have. All other accesses
+ * A touch is the first access to a line that the processor's first cache would not have, wherever in a line
+ * the allocation starts. So a replay pays for the extra lines of a badly aligned object. All other accesses
  * count as work. A use is a row of touches in one allocation, and its pattern is what they do there. */
 #ifndef APREC_PATTERNS_H
 #define APREC_PATTERNS_H
@@ -1165,15 +1168,17 @@ static inline void aprec_on_block_allocated(const aprec_event *event, size_t fol
 #define APREC_WATCHED_H
 
 enum { APREC_WORD_BYTES = 8, APREC_SPAN_WORDS = 64, APREC_SPAN_BYTES = APREC_SPAN_WORDS * APREC_WORD_BYTES };
+/* An allocation may start at any multiple of 16 bytes, so at four places in a cache line. */
+enum { APREC_ALIGNMENT = 16, APREC_PLACES_IN_LINE = 4 };
 
 /* An allocation, or 4 KB of a larger one. Each mask has a bit for each 64 bytes from `start`, so that nothing
  * depends on where the memory lies. */
 typedef struct aprec_piece {
     uintptr_t start;
-    uintptr_t key;    /* by which the table of objects or blocks knows it; 0 if its uses are not recorded */
-    uintptr_t bytes;  /* to the end of the allocation; 0 in a free piece, whose `key` is the next free one */
-    uint64_t cached;  /* the lines that the first cache still has */
-    uint64_t touched; /* with `written`: for visits.h */
+    uintptr_t key;   /* by which the table of objects or blocks knows it; 0 if its uses are not recorded */
+    uintptr_t bytes; /* to the end of the allocation; 0 in a free piece, whose `key` is the next free one */
+    uint64_t cached[APREC_PLACES_IN_LINE]; /* the lines that the first cache still has, for each start */
+    uint64_t touched;                      /* with `written`: for visits.h */
     uint64_t written;
     uint64_t last_access; /* these three are numbers of touches */
     uint64_t last_touch;
@@ -1383,6 +1388,22 @@ static inline void aprec_on_pointer_read(const aprec_piece *holder, uintptr_t ad
     }
 }
 
+/* Returns whether the line was missing for any start of the piece. */
+static inline bool aprec_bring_into_cache(aprec_piece *piece, uintptr_t offset) {
+    if (aprec.touch_count - piece->last_access > APREC_CACHED_TOUCHES) {
+        memset(piece->cached, 0, sizeof piece->cached);
+    }
+    piece->last_access = aprec.touch_count;
+    bool was_missing = false;
+    for (uintptr_t place = 0; place < APREC_PLACES_IN_LINE; ++place) {
+        const uintptr_t moved = (offset + place * APREC_ALIGNMENT) % APREC_MAX_VISITED_BLOCK_BYTES;
+        const uint64_t line = (uint64_t)1 << moved / APREC_CACHE_LINE_BYTES;
+        was_missing = was_missing || (piece->cached[place] & line) == 0;
+        piece->cached[place] |= line;
+    }
+    return was_missing;
+}
+
 /* Returns the piece, if its uses are recorded. */
 static inline const aprec_piece *aprec_on_line_access(uintptr_t address, bool is_write, uintptr_t code) {
     aprec_piece *const piece = aprec_piece_at(address);
@@ -1395,12 +1416,7 @@ static inline const aprec_piece *aprec_on_line_access(uintptr_t address, bool is
     if (piece->key == 0) {
         return NULL;
     }
-    if (aprec.touch_count - piece->last_access > APREC_CACHED_TOUCHES) {
-        piece->cached = 0;
-    }
-    piece->last_access = aprec.touch_count;
-    if ((piece->cached & line) == 0) {
-        piece->cached |= line;
+    if (aprec_bring_into_cache(piece, address - piece->start)) {
         aprec_add_touch(piece, address - piece->start, is_write, code);
     }
     return piece;
@@ -2497,6 +2513,24 @@ APREC_ON_ACCESSES_OF(8)
 APREC_ON_ACCESSES_OF(16)
 APREC_ON_ACCESS(__asan_loadN_noabort, (void *address, ptrdiff_t bytes), (size_t)bytes, false)
 APREC_ON_ACCESS(__asan_storeN_noabort, (void *address, ptrdiff_t bytes), (size_t)bytes, true)
+
+#ifdef AUTOPOOL_RECORDER_WRAP_COPIES
+/* The source and the target count as two instructions. */
+#define APREC_ON_COPY(name, source_type, source)                                                             \
+    void *__real_##name(void *to, source_type from, size_t bytes);                                           \
+    void *__wrap_##name(void *to, source_type from, size_t bytes);                                           \
+    APREC_NOT_WATCHED APREC_NOINLINE void *__wrap_##name(void *to, source_type from, size_t bytes) {         \
+        if (APREC_LOAD(aprec_running)) {                                                                     \
+            const char *const code = (const char *)__builtin_return_address(0);                              \
+            aprec_note_access(source, (source) != NULL ? bytes : 0, false, code);                            \
+            aprec_note_access(to, bytes, true, code + 2);                                                    \
+        }                                                                                                    \
+        return __real_##name(to, from, bytes);                                                               \
+    }
+APREC_ON_COPY(memcpy, const void *, from)
+APREC_ON_COPY(memmove, const void *, from)
+APREC_ON_COPY(memset, int, NULL)
+#endif
 
 void __asan_handle_no_return(void);
 void __asan_before_dynamic_init(const void *file);

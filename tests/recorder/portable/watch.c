@@ -1,6 +1,7 @@
 /* Compiled so that each load and store calls the recorder, which must then state what a frame touches. */
 #define AUTOPOOL_RECORDER_IMPLEMENTATION
 #define AUTOPOOL_RECORDER_WATCH_MEMORY
+#define AUTOPOOL_RECORDER_WRAP_COPIES
 #include "engine.h"
 
 enum { SPRITES = 4, SPRITE_BYTES = 1024, BUFFER_BYTES = 1 << 16, FRAMES = 40 };
@@ -108,6 +109,55 @@ static int keeps_the_order_of_uses(void) {
     return remove("uses.trace");
 }
 
+/* Whether the trace's first pattern has exactly these touches, each as "read OFFSET " or "write OFFSET ". */
+static bool first_pattern_is(const char *expected) {
+    char found[256] = "";
+    const char *at = strstr(text, "\npattern 1 0 ");
+    for (size_t word = 0, length = 0; at != NULL && *++at != '\n' && length + 1 < sizeof found;) {
+        if (word >= 3 && (word - 3) % 4 < 2) {
+            found[length++] = *at;
+        }
+        word += *at == ' ';
+    }
+    return strcmp(found, expected) == 0;
+}
+
+static char block[512];
+static volatile size_t copied_bytes = 32; /* so that the compiler makes the call */
+
+static void read_one_line(void) {
+    static const size_t offsets[] = {64, 72, 112, 80, 96, 120};
+    for (size_t i = 0; i < sizeof offsets / sizeof *offsets; ++i) {
+        touch(block + offsets[i], 1, 0);
+    }
+}
+
+static void copy(void) {
+    memcpy(block + 256, block, copied_bytes);
+}
+
+static void move(void) {
+    memmove(block + 128, block + 136, copied_bytes / 2);
+}
+
+static void clear(void) {
+    memset(block + 448, 0, copied_bytes);
+}
+
+static int touches(void (*work)(void), const char *expected) {
+    CHECK(autopool_record_start("touches.trace") == NULL);
+    autopool_record_malloc(block, sizeof block);
+    autopool_record_frame_end();
+    work();
+    autopool_record_frame_end();
+    stop_and_read("touches.trace");
+    CHECK(first_pattern_is(expected));
+    return remove("touches.trace");
+}
+
 int main(void) {
-    return adds_up_visits() != 0 || keeps_the_order_of_uses() != 0;
+    return adds_up_visits() != 0 || keeps_the_order_of_uses() != 0 ||
+           touches(read_one_line, "read 64 read 112 ") != 0 ||
+           touches(copy, "read 0 read 16 write 256 write 272 ") != 0 || touches(move, "read 136 ") != 0 ||
+           touches(clear, "write 448 write 464 ") != 0;
 }

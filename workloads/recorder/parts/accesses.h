@@ -49,6 +49,24 @@ APREC_ON_ACCESSES_OF(16)
 APREC_ON_ACCESS(__asan_loadN_noabort, (void *address, ptrdiff_t bytes), (size_t)bytes, false)
 APREC_ON_ACCESS(__asan_storeN_noabort, (void *address, ptrdiff_t bytes), (size_t)bytes, true)
 
+#ifdef AUTOPOOL_RECORDER_WRAP_COPIES
+/* The source and the target count as two instructions. */
+#define APREC_ON_COPY(name, source_type, source)                                                             \
+    void *__real_##name(void *to, source_type from, size_t bytes);                                           \
+    void *__wrap_##name(void *to, source_type from, size_t bytes);                                           \
+    APREC_NOT_WATCHED APREC_NOINLINE void *__wrap_##name(void *to, source_type from, size_t bytes) {         \
+        if (APREC_LOAD(aprec_running)) {                                                                     \
+            const char *const code = (const char *)__builtin_return_address(0);                              \
+            aprec_note_access(source, (source) != NULL ? bytes : 0, false, code);                            \
+            aprec_note_access(to, bytes, true, code + 2);                                                    \
+        }                                                                                                    \
+        return __real_##name(to, from, bytes);                                                               \
+    }
+APREC_ON_COPY(memcpy, const void *, from)
+APREC_ON_COPY(memmove, const void *, from)
+APREC_ON_COPY(memset, int, NULL)
+#endif
+
 void __asan_handle_no_return(void);
 void __asan_before_dynamic_init(const void *file);
 void __asan_after_dynamic_init(void);

@@ -1,6 +1,7 @@
 /* Turns the frame thread's loads and stores into uses, while the game runs.
  *
- * A touch is the first access to a line that the processor's first cache would not have. All other accesses
+ * A touch is the first access to a line that the processor's first cache would not have, wherever in a line
+ * the allocation starts. So a replay pays for the extra lines of a badly aligned object. All other accesses
  * count as work. A use is a row of touches in one allocation, and its pattern is what they do there. */
 #ifndef APREC_PATTERNS_H
 #define APREC_PATTERNS_H
@@ -104,6 +105,22 @@ static inline void aprec_on_pointer_read(const aprec_piece *holder, uintptr_t ad
     }
 }
 
+/* Returns whether the line was missing for any start of the piece. */
+static inline bool aprec_bring_into_cache(aprec_piece *piece, uintptr_t offset) {
+    if (aprec.touch_count - piece->last_access > APREC_CACHED_TOUCHES) {
+        memset(piece->cached, 0, sizeof piece->cached);
+    }
+    piece->last_access = aprec.touch_count;
+    bool was_missing = false;
+    for (uintptr_t place = 0; place < APREC_PLACES_IN_LINE; ++place) {
+        const uintptr_t moved = (offset + place * APREC_ALIGNMENT) % APREC_MAX_VISITED_BLOCK_BYTES;
+        const uint64_t line = (uint64_t)1 << moved / APREC_CACHE_LINE_BYTES;
+        was_missing = was_missing || (piece->cached[place] & line) == 0;
+        piece->cached[place] |= line;
+    }
+    return was_missing;
+}
+
 /* Returns the piece, if its uses are recorded. */
 static inline const aprec_piece *aprec_on_line_access(uintptr_t address, bool is_write, uintptr_t code) {
     aprec_piece *const piece = aprec_piece_at(address);
@@ -116,12 +133,7 @@ static inline const aprec_piece *aprec_on_line_access(uintptr_t address, bool is
     if (piece->key == 0) {
         return NULL;
     }
-    if (aprec.touch_count - piece->last_access > APREC_CACHED_TOUCHES) {
-        piece->cached = 0;
-    }
-    piece->last_access = aprec.touch_count;
-    if ((piece->cached & line) == 0) {
-        piece->cached |= line;
+    if (aprec_bring_into_cache(piece, address - piece->start)) {
         aprec_add_touch(piece, address - piece->start, is_write, code);
     }
     return piece;

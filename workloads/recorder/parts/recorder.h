@@ -7,6 +7,8 @@
  *   AUTOPOOL_RECORDER_WRAP_MALLOC     records those of malloc too. Link with
  *                                     -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free.
  *   AUTOPOOL_RECORDER_WATCH_MEMORY    records what a frame touches. It needs a compiler option.
+ *   AUTOPOOL_RECORDER_WRAP_COPIES     adds what memcpy and its kind touch. Link with
+ *                                     -Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset.
  * And in every file:
  *   AUTOPOOL_RECORDER_DISABLED        compiles the hooks away.
  *   AUTOPOOL_RECORDER_API             your export macro, if the implementation is in a DLL.

@@ -6,15 +6,17 @@
 #include "containers.h"
 
 enum { APREC_WORD_BYTES = 8, APREC_SPAN_WORDS = 64, APREC_SPAN_BYTES = APREC_SPAN_WORDS * APREC_WORD_BYTES };
+/* An allocation may start at any multiple of 16 bytes, so at four places in a cache line. */
+enum { APREC_ALIGNMENT = 16, APREC_PLACES_IN_LINE = 4 };
 
 /* An allocation, or 4 KB of a larger one. Each mask has a bit for each 64 bytes from `start`, so that nothing
  * depends on where the memory lies. */
 typedef struct aprec_piece {
     uintptr_t start;
-    uintptr_t key;    /* by which the table of objects or blocks knows it; 0 if its uses are not recorded */
-    uintptr_t bytes;  /* to the end of the allocation; 0 in a free piece, whose `key` is the next free one */
-    uint64_t cached;  /* the lines that the first cache still has */
-    uint64_t touched; /* with `written`: for visits.h */
+    uintptr_t key;   /* by which the table of objects or blocks knows it; 0 if its uses are not recorded */
+    uintptr_t bytes; /* to the end of the allocation; 0 in a free piece, whose `key` is the next free one */
+    uint64_t cached[APREC_PLACES_IN_LINE]; /* the lines that the first cache still has, for each start */
+    uint64_t touched;                      /* with `written`: for visits.h */
     uint64_t written;
     uint64_t last_access; /* these three are numbers of touches */
     uint64_t last_touch;
