@@ -28,5 +28,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The allocators are preloaded, not linked. Their -dev packages are the ones whose names hold no version.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot-qt | gnuplot-x11, libjemalloc-dev, libmimalloc-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "cmake, make, g++, pkg-config, libbenchmark-dev, libjansson-dev, zlib1g-dev")
+    "make, pkg-config, libbenchmark-dev, libjansson-dev, zlib1g-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS libclang-rt-dev)

@@ -1,7 +1,7 @@
 include_guard(GLOBAL)
 
-# The functions below keep these policies. A project without cmake_minimum_required has old ones, under which CMake
-# ignores INTERPROCEDURAL_OPTIMIZATION.
+# The functions below keep these policies. A project may have old ones, under which CMake ignores
+# INTERPROCEDURAL_OPTIMIZATION.
 cmake_policy(VERSION 4.4)
 
 function(poolbench_timed_sources result)

@@ -16,7 +16,7 @@ from_deb() {
     done
     # With CMake's oldest policies, under which it would skip link-time optimisation.
     cp -R "$prefix/share/doc/poolbench/examples/own-backend" own-backend
-    sed -i '/cmake_minimum_required/d' own-backend/CMakeLists.txt
+    sed -i 's/cmake_minimum_required(.*)/cmake_minimum_required(VERSION 3.5)/' own-backend/CMakeLists.txt
     build_project own-backend own -DCMAKE_PREFIX_PATH="$prefix"
 }
 
