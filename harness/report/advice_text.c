@@ -237,13 +237,13 @@ static void describe_limits(document *doc, const advice *given) {
     if (given->counts_trace_without_uses) {
         label_append(&text,
                      " A trace only predicts what your game will save. Without the order of its reads and "
-                     "writes, the predicted saving in a real engine was typically twice the real one. "
+                     "writes, the predicted saving in a real engine was typically 40%% too high. "
                      "Record with AUTOPOOL_RECORDER_WATCH_MEMORY for a closer prediction.");
     } else if (given->counts_trace) {
         label_append(&text,
                      " A trace only predicts what your game will save. In a real engine, a saving was "
-                     "typically wrong by 1 to 2%% of the frame, and one in ten by more than 4%%. Over half "
-                     "of the larger savings were within 30%%.");
+                     "typically wrong by 1 to 2%% of the frame, and one in ten by more than 4%%. Of the "
+                     "larger savings, 6 or 7 in 10 were within 30%%.");
     }
     if (!run->plan.of_programs) {
         label_append(&text, " For your game's true figures, measure it with sweep --program.");

@@ -98,5 +98,5 @@ has uses/report.html 'includes work that stands for'
 lacks uses/report.html 'leaves out drawing'
 exits 0 poolbench sweep --workload "$watched" --backend vector,slab --allocator glibc --rounds 2 --vary frames=12 \
     --vary reads=64 --out visits
-has visits/report.html 'typically twice the real one'
+has visits/report.html 'typically 40% too high'
 has visits/report.html 'leaves out drawing'
