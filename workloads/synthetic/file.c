@@ -211,8 +211,7 @@ static bool read_text(const char *path, char *text, problem *why) {
     const size_t length = fread(text, 1, LIMIT_WORKLOAD_FILE_BYTES + 1, file);
     const int error = ferror(file) ? errno : 0;
     fclose(file);
-    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `text` has room for all that was asked for, and
-     * this. */
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `text` has one more byte for this. */
     text[length] = '\0';
     if (error != 0) {
         return problem_at(why, path, 0, "%s", strerror(error));

@@ -14,6 +14,7 @@ if(APPLE) # zig does not know -bundle, and dlopen takes either kind
 endif()
 
 include(../../../cmake/flags.cmake)
+set(CMAKE_CXX_STANDARD 17) # these targets' compilers are older, as engines' are
 enable_testing()
 add_subdirectory(../../.. autopool)
 get_property(backends GLOBAL PROPERTY AUTOPOOL_BACKENDS)

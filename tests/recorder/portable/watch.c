@@ -112,8 +112,10 @@ static int keeps_the_order_of_uses(void) {
 /* Whether the trace's first pattern has exactly these touches, each as "read OFFSET " or "write OFFSET ". */
 static bool first_pattern_is(const char *expected) {
     char found[256] = "";
-    const char *at = strstr(text, "\npattern 1 0 ");
-    for (size_t word = 0, length = 0; at != NULL && *++at != '\n' && length + 1 < sizeof found;) {
+    const char *const line = strstr(text, "\npattern 1 0 ");
+    size_t word = 0;
+    size_t length = 0;
+    for (const char *at = line != NULL ? line + 1 : "\n"; *at != '\n' && length + 1 < sizeof found; ++at) {
         if (word >= 3 && (word - 3) % 4 < 2) {
             found[length++] = *at;
         }
