@@ -32,7 +32,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT POOLBENCH_SANITIZE)
         target_compile_options(watched_memory INTERFACE -fsanitize-coverage=func,trace-loads,trace-stores)
     endif()
     target_link_libraries(recorder_watch PRIVATE watched_memory)
-    target_link_options(recorder_watch PRIVATE LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)
+    target_link_options(recorder_watch PRIVATE -Wl,-wrap,memcpy,-wrap,memmove,-wrap,memset)
 endif()
 
 add_library(recorder_old_standard OBJECT old_standard.cpp)
