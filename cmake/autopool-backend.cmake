@@ -12,6 +12,8 @@ function(autopool_add_library name)
     target_compile_options(autopool_${name} PRIVATE
                            $<$<C_COMPILER_ID:GNU>:-ffat-lto-objects -fno-semantic-interposition>)
     target_compile_options(autopool_${name} PRIVATE $<$<C_COMPILER_ID:MSVC>:/volatile:ms>) # see system.h
+    # On 32-bit ARM, C has none by default, and a checked build could not tell where an object was made.
+    target_compile_options(autopool_${name} PRIVATE $<$<PLATFORM_ID:Linux,Android>:-funwind-tables>)
     # MinGW would export these from an engine's DLL, and a game would then link a mix of that copy and its own.
     if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
         target_link_options(autopool_${name} INTERFACE -Wl,--exclude-libs=libautopool_${name}.a)

@@ -60,8 +60,8 @@ static int adds_up_visits(void) {
 
 typedef struct node {
     struct node *volatile next;
-    char gap[120];
-    volatile int value;
+    char gap[128 - sizeof(void *)];
+    volatile int64_t value;
 } node;
 
 /* Not inlined, so that each walk has the same instructions. */
