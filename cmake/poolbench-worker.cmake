@@ -16,6 +16,8 @@ function(poolbench_optimise target)
     target_compile_options(${target} PRIVATE -O3 -fno-plt -falign-functions=64 -falign-loops=32)
     # A worker is an executable, like a game that links the library in, so it has the faster thread-local access.
     target_compile_definitions(${target} PRIVATE NDEBUG AUTOPOOL_STATIC_TLS)
+    target_compile_definitions(${target} PRIVATE
+                               "AUTOPOOL_MALLOC_HEADER=\"${AUTOPOOL_SOURCE_ROOT}/workloads/allocation.h\"")
     target_compile_features(${target} PRIVATE c_std_11)
     set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON POSITION_INDEPENDENT_CODE ON)
 endfunction()

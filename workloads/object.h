@@ -11,7 +11,7 @@
 #define OBJECT_HEADER_BYTES 16
 #endif
 
-enum { OBJECT_WORD_BYTES = 8, OBJECT_FILL_BYTE = 1, CACHE_LINE_BYTES = 64 };
+enum { OBJECT_WORD_BYTES = 8, OBJECT_STORE_BYTES = 16, OBJECT_FILL_BYTE = 1, CACHE_LINE_BYTES = 64 };
 
 /* A class's size is its sizeof in C++, which includes a vtable pointer and a count. A backend's header stands
  * for those two, so the backend is asked for the rest: the body. It has at least one word. */
@@ -36,20 +36,32 @@ static inline size_t object_body_bytes(size_t size) {
     memset(last, OBJECT_FILL_BYTE, CACHE_LINE_BYTES);
 }
 
-/* Writes the first `bytes` of a body. Under 16 it writes nothing, and the caller's own first word stands for
+/* Four stores that may overlap fill any size from one store to a cache line, with no branch. */
+typedef struct fill_plan {
+    uint32_t bytes;
+    uint16_t second_store, third_store;
+} fill_plan;
+
+static inline fill_plan fill_plan_of(size_t bytes) {
+    const size_t last = bytes - OBJECT_STORE_BYTES;
+    const fill_plan plan = {(uint32_t)bytes,
+                            (uint16_t)(last < OBJECT_STORE_BYTES ? last : (size_t)OBJECT_STORE_BYTES),
+                            (uint16_t)(last > OBJECT_STORE_BYTES ? last - OBJECT_STORE_BYTES : 0)};
+    return plan;
+}
+
+/* Writes the first bytes of a body. Under 16 it writes nothing, and the caller's own first word stands for
  * them. */
-[[gnu::always_inline]] static inline void object_fill(void *body, size_t bytes) {
-    enum { STORE = 16 };
+[[gnu::always_inline]] static inline void object_fill(void *body, fill_plan plan) {
     char *const start = (char *)body;
-    if (bytes > CACHE_LINE_BYTES) {
-        object_fill_lines(start, bytes);
-    } else if (bytes >= STORE) {
-        /* Four stores that may overlap do any such size, with no branch. */
-        const size_t last = bytes - STORE;
-        memset(start, OBJECT_FILL_BYTE, STORE);
-        memset(start + (last < STORE ? last : (size_t)STORE), OBJECT_FILL_BYTE, STORE);
-        memset(start + (last > STORE ? last - STORE : 0), OBJECT_FILL_BYTE, STORE);
-        memset(start + last, OBJECT_FILL_BYTE, STORE);
+    const size_t last = (size_t)plan.bytes - OBJECT_STORE_BYTES;
+    if (last <= CACHE_LINE_BYTES - OBJECT_STORE_BYTES) {
+        memset(start, OBJECT_FILL_BYTE, OBJECT_STORE_BYTES);
+        memset(start + plan.second_store, OBJECT_FILL_BYTE, OBJECT_STORE_BYTES);
+        memset(start + plan.third_store, OBJECT_FILL_BYTE, OBJECT_STORE_BYTES);
+        memset(start + last, OBJECT_FILL_BYTE, OBJECT_STORE_BYTES);
+    } else if (plan.bytes > CACHE_LINE_BYTES) {
+        object_fill_lines(start, plan.bytes);
     }
 }
 

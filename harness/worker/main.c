@@ -151,6 +151,9 @@ static exit_status measure(const request *asked, const workload *loaded) {
     }
     if (loaded->language == LANGUAGE_CPP) {
         played_as_cpp();
+        if (loaded->trace == nullptr) {
+            shim_allocate_as_cpp();
+        }
     }
     code_pages_renew();
     if (loaded->trace != nullptr && !process_in_copy(check_trace, loaded->trace, &(mapped){0}, &why)) {

@@ -1,7 +1,10 @@
 #include "harness/worker/shim.h"
 
+#include "workloads/allocation.h"
+
 #include <benchmark/benchmark.h>
 
+#include <new>
 #include <vector>
 
 namespace {
@@ -67,4 +70,8 @@ bool shim_run_quietly(const shim_benchmark *benchmark, double *cpu_ns) {
 
 const char *shim_library() {
     return "Google Benchmark " BENCHMARK_LIBRARY_VERSION;
+}
+
+void shim_allocate_as_cpp() {
+    played_allocation = {operator new, operator delete, operator new[], operator delete[] };
 }

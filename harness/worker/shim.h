@@ -1,4 +1,4 @@
-/* Google Benchmark, for C. */
+/* Google Benchmark and the global operators of C++, for C. */
 #ifndef HARNESS_WORKER_SHIM_H
 #define HARNESS_WORKER_SHIM_H
 
@@ -33,6 +33,9 @@ bool shim_run(const shim_benchmark *benchmark);
 bool shim_run_quietly(const shim_benchmark *benchmark, double *cpu_ns);
 
 const char *shim_library(void);
+
+/* From now on, played objects come from operator new, and their other allocations from operator new[]. */
+void shim_allocate_as_cpp(void);
 
 #ifdef __cplusplus
 }

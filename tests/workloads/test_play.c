@@ -126,7 +126,7 @@ static void a_fill_writes_its_bytes_and_no_others(void **state) {
     for (size_t bytes = 16; bytes <= MOST; ++bytes) {
         char memory[MARGIN + MOST + MARGIN] = {0};
         char expected[sizeof memory] = {0};
-        object_fill(memory + MARGIN, bytes);
+        object_fill(memory + MARGIN, fill_plan_of(bytes));
         memset(expected + MARGIN, OBJECT_FILL_BYTE, bytes);
         assert_int_equal(memcmp(memory, expected, sizeof memory), 0);
     }

@@ -14,6 +14,7 @@ typedef struct game_object {
 static_assert(sizeof(game_object) == OBJECT_WORD_BYTES, "every body has room for the tag");
 
 typedef struct game_class game_class;
+typedef void *class_maker(autopool *pool, const game_class *type);
 
 /* Children of one class, among an object's parts. */
 typedef struct visited_run {
@@ -26,10 +27,11 @@ enum { SIDE_SIZES = 8 };
 
 struct game_class {
     autopool_class type;
-    size_t fill;
+    class_maker *make_whole;
+    fill_plan fill;
     visit_pattern pattern;
     uint32_t children;
-    uint32_t side_allocations;
+    uint32_t side_allocations; /* besides the table of parts */
     uint32_t temporary_allocations;
     uint32_t extra_autoreleases;
     uint32_t traffic;
@@ -39,7 +41,8 @@ struct game_class {
     making make;
     uint32_t child_kind_count;
     const listed_class *child_kinds;
-    uint32_t side_sizes[SIDE_SIZES];
+    fill_plan parts_table;
+    fill_plan side_sizes[SIDE_SIZES];
     uint32_t first_place; /* of its visit: see play_visits.c */
     /* The last child that is visited is not in the runs, so its visit needs no call. NULL without one. */
     const game_class *last_visited_type;
@@ -50,6 +53,17 @@ struct game_class {
 
 static inline void **parts_of(game_object *object, const game_class *type) {
     return type->has_parts_table ? object->parts[0] : object->parts;
+}
+
+/* Keeps the compiler from cancelling a retain against a release. */
+static inline void use(const void *object) {
+    __asm__ volatile("" : : "r"(object) : "memory");
+}
+
+[[gnu::always_inline]] static inline void retain_and_release(autopool *pool, void *object) {
+    autopool_retain(pool, object);
+    use(object);
+    autopool_release(pool, object);
 }
 
 #endif

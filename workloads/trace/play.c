@@ -47,7 +47,7 @@ static inline void *made_or_exit(void *object) {
 /* The uses include those of the constructor, as far as a pattern reaches. */
 static inline void *fill(void *memory, size_t bytes, trace_step step) {
     if (!(step.is_touched && player.plays_uses) || bytes > LIMIT_VISITED_BLOCK_BYTES) {
-        object_fill(memory, bytes);
+        object_fill(memory, fill_plan_of(bytes));
     }
     return memory;
 }

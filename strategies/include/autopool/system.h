@@ -172,10 +172,18 @@ static inline void *autopool_in_this_thread(const void *variable) {
 void *autopool_system_aligned_malloc(size_t alignment, size_t bytes);
 void autopool_system_aligned_free(void *memory);
 
+/* poolbench's workers name other calls, to take objects from operator new as C++ does. */
+#ifdef AUTOPOOL_MALLOC_HEADER
+#include AUTOPOOL_MALLOC_HEADER
+#else
+#define AUTOPOOL_MALLOC malloc
+#define AUTOPOOL_FREE free
+#endif
+
 /* malloc and free, aligned to 16 bytes. */
 #if UINTPTR_MAX > UINT32_MAX && !defined(__wasm__)
-#define autopool_system_malloc(bytes) malloc(bytes)
-#define autopool_system_free(memory) free(memory)
+#define autopool_system_malloc(bytes) AUTOPOOL_MALLOC(bytes)
+#define autopool_system_free(memory) AUTOPOOL_FREE(memory)
 #else
 #define autopool_system_malloc(bytes) autopool_system_aligned_malloc(16, bytes)
 #define autopool_system_free(memory) autopool_system_aligned_free(memory)

@@ -87,8 +87,16 @@ public:
     void clear() {
         std::vector<Ref *> batch;
         batch.swap(objects_);
-        for (Ref *const object : batch) {
-            object->release();
+        auto entry = batch.begin();
+#ifndef NEVER_FETCHES_AHEAD
+        for (; batch.end() - entry > AHEAD; ++entry) {
+            __builtin_prefetch(entry[AHEAD]);
+            __builtin_prefetch(entry[AHEAD] + 1);
+            (*entry)->release();
+        }
+#endif
+        for (; entry != batch.end(); ++entry) {
+            (*entry)->release();
         }
 #ifdef KEEPS_CAPACITY
         if (objects_.empty()) {
@@ -101,7 +109,7 @@ public:
     static inline AutoreleasePool *top = nullptr;
 
 private:
-    enum { RESERVED_ENTRIES = 150 };
+    enum { RESERVED_ENTRIES = 150, AHEAD = 16 };
     AutoreleasePool *below_;
     std::vector<Ref *> objects_;
 };

@@ -1,0 +1,31 @@
+/* The calls through which a played program reaches the allocator. They are malloc and free until a worker
+ * sets those of C++. A pointer costs no more than the call to a shared library that it stands for.
+ *
+ * Timed builds of the library include this as their AUTOPOOL_MALLOC_HEADER, so it is C11. */
+#ifndef WORKLOADS_ALLOCATION_H
+#define WORKLOADS_ALLOCATION_H
+
+#include <stdlib.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct allocation_calls {
+    void *(*allocate_object)(size_t bytes);
+    void (*free_object)(void *memory);
+    void *(*allocate_bytes)(size_t bytes);
+    void (*free_bytes)(void *memory);
+} allocation_calls;
+
+/* Weak, so that a timed library needs no other file. */
+__attribute__((weak)) allocation_calls played_allocation = {malloc, free, malloc, free};
+
+#ifdef __cplusplus
+}
+#endif
+
+#define AUTOPOOL_MALLOC played_allocation.allocate_object
+#define AUTOPOOL_FREE played_allocation.free_object
+
+#endif
