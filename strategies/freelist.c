@@ -33,8 +33,7 @@ static inline void keep(void **list, void *memory) {
 
 static inline void free_placed(autopool *pool, void *object) {
     pool->malloc_tally -= autopool_tally_of(1, 0);
-    keep(&((freelist *)pool)->first[autopool_placed_bytes(object) / AUTOPOOL_UNIT_BYTES],
-         autopool_header_of(object));
+    keep(((freelist *)pool)->first + autopool_placed_units(object), autopool_header_of(object));
 }
 
 /* A Ref may be from the global operator new, which only the heap can tell. */

@@ -67,21 +67,21 @@ SPECIALISED void finalize_with_parts(autopool *pool, game_object *object) {
     }
 }
 
-/* C++ knows these when it compiles. A loop over one class reads them once, which comes closest to that. */
+/* C++ knows these when it compiles. A loop over one class copies them, and so reads them only once. */
 typedef struct class_bytes {
     size_t body;
-    fill_plan fill;
+    const fill_plan *fill;
 } class_bytes;
 
 SPECIALISED class_bytes bytes_of(const game_class *type) {
-    return (class_bytes){type->type.size, type->fill};
+    return (class_bytes){type->type.size, &type->fill};
 }
 
 SPECIALISED game_object *begin_object(autopool *pool, const game_class *type, class_bytes bytes, making make,
                                       uint64_t tag) {
     game_object *const object = must(make == MAKE_CREATE ? autopool_create(pool, &type->type)
                                                          : autopool_new_sized(pool, &type->type, bytes.body));
-    object_fill(object, bytes.fill);
+    object_fill(object, *bytes.fill);
     object->tag = tag;
     return object;
 }
@@ -237,7 +237,8 @@ SPECIALISED void *make_leaf(autopool *pool, const game_class *type, class_bytes 
 
 SPECIALISED void make_one_class(autopool *pool, frame_work *, size_t count, making make) {
     const game_class *const type = made.classes;
-    const class_bytes bytes = bytes_of(type);
+    const fill_plan fill = type->fill;
+    const class_bytes bytes = {type->type.size, &fill};
     uint64_t serial = made.serial;
     const uint64_t last_serial = made.serial += count * SERIAL_STEP;
     while (serial != last_serial) {

@@ -43,8 +43,12 @@ static inline bool autopool_is_placed(const void *object) {
     return AUTOPOOL_LIKELY(autopool_header_of(object)->units >= AUTOPOOL_UNITS_PLACED);
 }
 
+static inline ptrdiff_t autopool_placed_units(const void *object) {
+    return (ptrdiff_t)autopool_header_of(object)->units - AUTOPOOL_UNITS_PLACED;
+}
+
 static inline size_t autopool_placed_bytes(const void *object) {
-    return ((size_t)autopool_header_of(object)->units - AUTOPOOL_UNITS_PLACED) * AUTOPOOL_ALIGNMENT;
+    return (size_t)autopool_placed_units(object) * AUTOPOOL_ALIGNMENT;
 }
 
 static inline bool autopool_is_large(const void *object) {

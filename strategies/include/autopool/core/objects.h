@@ -11,11 +11,17 @@ static inline void *autopool_core_new(autopool *pool, const autopool_class *type
                                     : autopool_heap_new(pool, type, size);
 }
 
+AUTOPOOL_SLOW_PATH static void autopool_core_free_unplaced(autopool *pool, void *object) {
+    autopool_malloc_free(pool, object);
+}
+
 static inline void autopool_core_free(autopool *pool, void *object) {
-    if (backend.free_placed != NULL && autopool_is_placed(object)) {
+    if (backend.free_placed == NULL) {
+        autopool_malloc_free(pool, object);
+    } else if (autopool_is_placed(object)) {
         backend.free_placed(pool, object);
     } else {
-        autopool_malloc_free(pool, object);
+        autopool_core_free_unplaced(pool, object);
     }
 }
 
