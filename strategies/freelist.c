@@ -32,7 +32,7 @@ static inline void keep(void **list, void *memory) {
 }
 
 static inline void free_placed(autopool *pool, void *object) {
-    pool->malloc_tally -= autopool_tally_of(1, 0);
+    autopool_tally_remove(pool, 0);
     keep(((freelist *)pool)->first + autopool_placed_units(object), autopool_header_of(object));
 }
 

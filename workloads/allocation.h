@@ -5,6 +5,7 @@
 #ifndef WORKLOADS_ALLOCATION_H
 #define WORKLOADS_ALLOCATION_H
 
+#include <stdbool.h>
 #include <stdlib.h>
 
 #ifdef __cplusplus
@@ -16,10 +17,11 @@ typedef struct allocation_calls {
     void (*free_object)(void *memory);
     void *(*allocate_bytes)(size_t bytes);
     void (*free_bytes)(void *memory);
+    bool counts_objects; /* for autopool_bytes_held and autopool_close */
 } allocation_calls;
 
 /* Weak, so that a timed library needs no other file. */
-__attribute__((weak)) allocation_calls played_allocation = {malloc, free, malloc, free};
+__attribute__((weak)) allocation_calls played_allocation = {malloc, free, malloc, free, true};
 
 #ifdef __cplusplus
 }
@@ -27,5 +29,6 @@ __attribute__((weak)) allocation_calls played_allocation = {malloc, free, malloc
 
 #define AUTOPOOL_MALLOC played_allocation.allocate_object
 #define AUTOPOOL_FREE played_allocation.free_object
+#define AUTOPOOL_COUNTS_OBJECTS played_allocation.counts_objects
 
 #endif

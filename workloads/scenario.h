@@ -44,4 +44,8 @@ static inline size_t scenario_play(const scenario *played) {
     return autopool_close(pool);
 }
 
+static inline bool scenario_left_nothing(size_t alive_at_close, problem *why) {
+    return alive_at_close == 0 || problem_set(why, "%zu objects were still alive at close", alive_at_close);
+}
+
 #endif

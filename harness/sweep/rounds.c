@@ -46,6 +46,9 @@ static measured measure_once(const sweep *self, sample_place place) {
     launch request = {.allocator = &plan->run.allocators[place.setup.allocator],
                       .seconds = timeout != NOT_GIVEN ? (double)timeout : 0};
     texts_add(&request.options, "--cpu=%" PRIu64, plan->run.machine.core);
+    if (place.round != 0 && !plan->run.of_programs) {
+        texts_add(&request.arguments, "--no-timeline");
+    }
     measured result = {.outcome = OUTCOME_FAILED};
     char *text = nullptr;
     const answer given = (plan->run.of_programs ? programs_measure : workers_measure)(

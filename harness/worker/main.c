@@ -1,5 +1,6 @@
 /* A worker: one process, one backend, and whichever allocator was preloaded. */
 #include "harness/worker/code_pages.h"
+#include "harness/worker/counting.h"
 #include "harness/worker/floor/floor.h"
 #include "harness/worker/process.h"
 #include "harness/worker/sample.h"
@@ -23,6 +24,7 @@ typedef enum worker_option {
     OPTION_MALLOC,
     OPTION_FINGERPRINT,
     OPTION_SAMPLE,
+    OPTION_NO_TIMELINE,
     OPTION_DESCRIBE,
     OPTION_REPLAY,
     OPTION_EVENTS
@@ -36,7 +38,7 @@ typedef struct request {
     const char *library;
     const char *fingerprint;
     uint64_t tail; /* not 0: print a sample */
-    bool describe, replay, events;
+    bool no_timeline, describe, replay, events;
 } request;
 
 static const struct argp_option options[] = {
@@ -46,6 +48,8 @@ static const struct argp_option options[] = {
      0},
     {"fingerprint", OPTION_FINGERPRINT, "HEX", 0, "Fail unless the workload has this fingerprint", 0},
     {"sample", OPTION_SAMPLE, "N", 0, "Print one sample as JSON, with the N slowest frames", 0},
+    {"no-timeline", OPTION_NO_TIMELINE, nullptr, 0,
+     "Leave out the timeline, and the untimed play that it needs", 0},
     {"describe", OPTION_DESCRIBE, nullptr, 0, "Describe the backend as JSON", 0},
     {"replay", OPTION_REPLAY, nullptr, 0, "Play the trace FILE once, untimed", 0},
     {"events", OPTION_EVENTS, nullptr, 0, "With --replay, list what each line finalizes", 0},
@@ -72,6 +76,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         return 0;
     case OPTION_FINGERPRINT:
         asked->fingerprint = argument;
+        return 0;
+    case OPTION_NO_TIMELINE:
+        asked->no_timeline = true;
         return 0;
     case OPTION_DESCRIBE:
         asked->describe = true;
@@ -143,6 +150,20 @@ static const scenario *scenario_of(const request *asked, const workload *loaded)
     return trace_scenario(loaded->trace, how);
 }
 
+static void run_out_of_memory(void) {
+    or_exit(nullptr);
+}
+
+/* A trace does not tell which call made an allocation, so it stays with malloc. */
+static bool choose_allocation(const request *asked, const workload *loaded, mapped *counted, problem *why) {
+    if (loaded->language != LANGUAGE_CPP || loaded->trace != nullptr) {
+        return true;
+    }
+    shim_allocate_as_cpp(run_out_of_memory);
+    return asked->no_timeline || floor_learn != nullptr || autopool_describe().through_ref ||
+           process_in_copy(counting_play, scenario_of(asked, loaded), counted, why);
+}
+
 static exit_status measure(const request *asked, const workload *loaded) {
     problem why;
     if (asked->fingerprint != nullptr && strtoull(asked->fingerprint, nullptr, 16) != loaded->fingerprint) {
@@ -151,9 +172,6 @@ static exit_status measure(const request *asked, const workload *loaded) {
     }
     if (loaded->language == LANGUAGE_CPP) {
         played_as_cpp();
-        if (loaded->trace == nullptr) {
-            shim_allocate_as_cpp();
-        }
     }
     code_pages_renew();
     if (loaded->trace != nullptr && !process_in_copy(check_trace, loaded->trace, &(mapped){0}, &why)) {
@@ -162,17 +180,22 @@ static exit_status measure(const request *asked, const workload *loaded) {
     if (floor_learn != nullptr && !floor_learn(scenario_of(asked, loaded), &why)) {
         return problem_print(&why, STATUS_FAILED);
     }
-    /* The floor's is made anew, since learning forks, and its arrays would fault again in the timed frames.
-     */
+    mapped counted = {0};
+    if (!choose_allocation(asked, loaded, &counted, &why)) {
+        return problem_print(&why, STATUS_FAILED);
+    }
+    /* It is made anew after those forks, or its arrays would fault again in the timed frames. */
     const scenario *const played = scenario_of(asked, loaded);
     static measurement result;
     const shim_benchmark benchmark = measure_prepare(&result, loaded, played, asked->seed);
+    result.uncounted_bytes = counted.data;
     double cpu_ns = 0;
     if (asked->tail != 0 ? !shim_run_quietly(&benchmark, &cpu_ns) : !shim_run(&benchmark)) {
         problem_set(&why, "Google Benchmark did not run the measurement");
         return problem_print(&why, STATUS_FAILED);
     }
-    return asked->tail != 0 ? print_json(sample_of(&result, cpu_ns, asked->tail)) : STATUS_DONE;
+    return asked->tail != 0 ? print_json(sample_of(&result, cpu_ns, asked->tail, !asked->no_timeline))
+                            : STATUS_DONE;
 }
 
 static exit_status replay(const request *asked) {

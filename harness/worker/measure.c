@@ -73,7 +73,8 @@ static void begin(void *context) {
 static void read_memory(measurement *self) {
     const uint32_t measured = self->frame - self->played->warmup_frames;
     memory_reading *const span = &self->spans[measured / self->frames_per_span];
-    const uint64_t held = played_bytes_held(self->pool);
+    const uint64_t held = played_bytes_held(self->pool) +
+                          (self->uncounted_bytes != nullptr ? self->uncounted_bytes[self->frame] : 0);
     if (measured % self->frames_per_span == 0 || held > span->held_bytes + span->held_bytes / 8 ||
         !self->watch.peak_was_reset) {
         const uint64_t resident = memory_watch_read(&self->watch);
@@ -102,10 +103,8 @@ static double play_measured_frame(void *context) {
 
 static void close_pool(measurement *self) {
     self->played->finish(self->pool);
-    const size_t alive = played_close(self->pool);
-    if (alive != 0) {
-        problem why;
-        problem_set(&why, "%zu objects were still alive at close", alive);
+    problem why;
+    if (!scenario_left_nothing(played_close(self->pool), &why)) {
         exit((int)problem_print(&why, STATUS_FAILED));
     }
     self->checksum = self->played->checksum();

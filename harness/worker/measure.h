@@ -19,7 +19,8 @@ typedef struct measurement {
     const scenario *played;
     autopool *pool;
     mapped scratch;
-    uint32_t frame; /* the next to play; the warm-up's count too */
+    const uint64_t *uncounted_bytes; /* from counting_play, or NULL */
+    uint32_t frame;                  /* the next to play; the warm-up's count too */
     uint64_t next_turn_ns;
     uint64_t slept_ns;
     memory_watch watch;

@@ -66,7 +66,7 @@ static json_t *counts_of(const measurement *done) {
     return frame_counts_json(done->frame_ns + first, done->frame - first);
 }
 
-json_t *sample_of(measurement *done, double cpu_ns, size_t tail) {
+json_t *sample_of(measurement *done, double cpu_ns, size_t tail, bool with_timeline) {
     const uint32_t frames = done->played->frames;
     json_t *const sample = json_pack("{ss}", "status", "ok");
     json_object_set_new(sample, "frames", whole(frames));
@@ -84,7 +84,9 @@ json_t *sample_of(measurement *done, double cpu_ns, size_t tail) {
     json_object_set_new(sample, "checksum", json_sprintf("%016" PRIx64, done->checksum));
     json_object_set_new(sample, "warmup_max_ns", slowest_in_warmup(done, done->frame_ns));
     json_object_set_new(sample, "warmup_drain_max_ns", slowest_in_warmup(done, done->drain_ns));
-    json_object_set_new(sample, "timeline", timeline_of(done));
+    if (with_timeline) {
+        json_object_set_new(sample, "timeline", timeline_of(done));
+    }
     /* Last, since these sort the times. */
     json_object_set_new(sample, "frame_tail_ns", tail_of(done->played, done->frame_ns, tail));
     json_object_set_new(sample, "drain_tail_ns", tail_of(done->played, done->drain_ns, tail));

@@ -8,6 +8,6 @@
 
 json_t *sample_describe_backend(void);
 /* Keeps the `tail` slowest frames. Sorts the measurement's times. */
-json_t *sample_of(measurement *done, double cpu_ns, size_t tail);
+json_t *sample_of(measurement *done, double cpu_ns, size_t tail, bool with_timeline);
 
 #endif

@@ -72,6 +72,7 @@ const char *shim_library() {
     return "Google Benchmark " BENCHMARK_LIBRARY_VERSION;
 }
 
-void shim_allocate_as_cpp() {
-    played_allocation = {operator new, operator delete, operator new[], operator delete[] };
+void shim_allocate_as_cpp(void (*out_of_memory)()) {
+    played_allocation = {operator new, operator delete, operator new[], operator delete[], false};
+    std::set_new_handler(out_of_memory);
 }

@@ -34,8 +34,9 @@ bool shim_run_quietly(const shim_benchmark *benchmark, double *cpu_ns);
 
 const char *shim_library(void);
 
-/* From now on, played objects come from operator new, and their other allocations from operator new[]. */
-void shim_allocate_as_cpp(void);
+/* From now on, played objects come from operator new and are not counted. Their other allocations come from
+ * operator new[]. `out_of_memory` must not return. */
+void shim_allocate_as_cpp(void (*out_of_memory)(void));
 
 #ifdef __cplusplus
 }

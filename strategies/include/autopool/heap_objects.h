@@ -22,7 +22,7 @@ static inline void *autopool_allocate_as_ref(autopool *pool, const autopool_clas
         const size_t bytes = autopool_bytes_in_page(size);
         char *const start = backend.try_allocate_ref(pool, bytes);
         if (AUTOPOOL_LIKELY(start != NULL)) {
-            pool->malloc_tally += autopool_tally_of(1, 0);
+            autopool_tally_add(pool, 0);
             return autopool_header_place_sized(start, type, bytes);
         }
     }
@@ -30,7 +30,7 @@ static inline void *autopool_allocate_as_ref(autopool *pool, const autopool_clas
 }
 
 static inline void autopool_free_as_ref(autopool *pool, void *object) {
-    pool->malloc_tally -= autopool_tally_of(1, 0);
+    autopool_tally_remove(pool, 0);
     backend.try_free_ref(pool, autopool_link_of(object), autopool_placed_bytes(object));
 }
 

@@ -172,12 +172,13 @@ static inline void *autopool_in_this_thread(const void *variable) {
 void *autopool_system_aligned_malloc(size_t alignment, size_t bytes);
 void autopool_system_aligned_free(void *memory);
 
-/* poolbench's workers name other calls, to take objects from operator new as C++ does. */
+/* poolbench's workers set these three at run time, to allocate as an engine's own Ref does. */
 #ifdef AUTOPOOL_MALLOC_HEADER
 #include AUTOPOOL_MALLOC_HEADER
 #else
 #define AUTOPOOL_MALLOC malloc
 #define AUTOPOOL_FREE free
+#define AUTOPOOL_COUNTS_OBJECTS true
 #endif
 
 /* malloc and free, aligned to 16 bytes. */

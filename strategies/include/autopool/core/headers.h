@@ -96,10 +96,10 @@ static inline void autopool_malloc_free_detached(void *object) {
 }
 
 static inline void autopool_malloc_adopt(autopool *pool, void *object) {
-    if (autopool_is_large(object)) {
+    if (autopool_is_large(object) && AUTOPOOL_COUNTS_OBJECTS) {
         pool->bytes_held += autopool_large_of(object)->bytes;
     }
-    pool->malloc_tally += autopool_tally_of(1, autopool_header_of(object)->units);
+    autopool_tally_add(pool, autopool_header_of(object)->units);
 }
 
 /* An object from malloc. */
@@ -109,7 +109,7 @@ static inline void *autopool_heap_new(autopool *pool, const autopool_class *type
         return NULL;
     }
     if (autopool_fits_in_units(size)) { /* so the header need not be read back */
-        pool->malloc_tally += autopool_tally_of(1, autopool_units_for(size));
+        autopool_tally_add(pool, autopool_units_for(size));
     } else {
         autopool_malloc_adopt(pool, object);
     }
@@ -123,8 +123,8 @@ AUTOPOOL_SLOW_PATH static void *autopool_malloc_instead(autopool *pool, const au
 }
 
 static inline void autopool_malloc_free(autopool *pool, void *object) {
-    pool->malloc_tally -= autopool_tally_of(1, autopool_header_of(object)->units);
-    if (autopool_is_large(object)) {
+    autopool_tally_remove(pool, autopool_header_of(object)->units);
+    if (autopool_is_large(object) && AUTOPOOL_COUNTS_OBJECTS) {
         pool->bytes_held -= autopool_large_of(object)->bytes;
     }
     autopool_malloc_free_detached(object);

@@ -55,8 +55,16 @@ struct autopool {
     void (*destroy_ref)(void *ref); /* in a pool that C++ code opened */
 };
 
-static inline uint64_t autopool_tally_of(uint64_t objects, uint64_t units) {
-    return objects + (units << 32);
+static inline void autopool_tally_add(autopool *pool, uint64_t units) {
+    if (AUTOPOOL_COUNTS_OBJECTS) {
+        pool->malloc_tally += 1 + (units << 32);
+    }
+}
+
+static inline void autopool_tally_remove(autopool *pool, uint64_t units) {
+    if (AUTOPOOL_COUNTS_OBJECTS) {
+        pool->malloc_tally -= 1 + (units << 32);
+    }
 }
 
 typedef void (*autopool_visitor)(void *context, const void *object);
