@@ -1,6 +1,6 @@
 # Each backend as a C++ engine would use it, for scripts/check-overhead. The target cpp_programs makes two things:
 #   build/tests/cpp-workers/BACKEND  a worker whose players run on C++ objects; name the folder in POOLBENCH_WORKERS
-#   build/tests/cpp-plain/BACKEND    a plain C++ program without the players
+#   build/tests/cpp-plain/BACKEND    a plain C++ program without the players; `stock` is `vector` without fetching ahead
 set(own_pool_vector OWN_POOL)
 set(own_pool_vector_keep OWN_POOL KEEPS_CAPACITY)
 set(own_pool_vector_heap OWN_POOL USES_HEAP)
@@ -15,17 +15,21 @@ target_link_libraries(cpp_untimed PUBLIC poolbench::worker)
 # objects.cpp takes the place of this.
 set_source_files_properties(${PROJECT_SOURCE_DIR}/harness/worker/timed/calls.c PROPERTIES HEADER_FILE_ONLY ON)
 
+function(add_plain_program name library)
+    add_executable(plain_cpp_${name} plain.cpp ${PROJECT_SOURCE_DIR}/harness/worker/code_pages.c
+                                     ${PROJECT_SOURCE_DIR}/harness/worker/surroundings.c)
+    target_link_libraries(plain_cpp_${name} PRIVATE poolbench_support ${library})
+    set_target_properties(plain_cpp_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/cpp-plain)
+    poolbench_optimise(plain_cpp_${name})
+endfunction()
+
 add_custom_target(cpp_programs)
 foreach(backend ${backends})
     poolbench_add_worker(cpp_${backend} timed_${backend} ${PROJECT_BINARY_DIR}/tests/cpp-workers)
     target_sources(worker_cpp_${backend} PRIVATE objects.cpp)
     target_link_libraries(worker_cpp_${backend} PRIVATE cpp_untimed)
 
-    add_executable(plain_cpp_${backend} plain.cpp ${PROJECT_SOURCE_DIR}/harness/worker/code_pages.c
-                                        ${PROJECT_SOURCE_DIR}/harness/worker/surroundings.c)
-    target_link_libraries(plain_cpp_${backend} PRIVATE poolbench_support timed_${backend})
-    set_target_properties(plain_cpp_${backend} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/cpp-plain)
-    poolbench_optimise(plain_cpp_${backend})
+    add_plain_program(${backend} timed_${backend})
 
     foreach(target worker_cpp_${backend} plain_cpp_${backend})
         target_compile_definitions(${target} PRIVATE ${own_pool_${backend}})
@@ -37,5 +41,10 @@ foreach(backend ${backends})
         add_dependencies(cpp_programs ${target})
     endforeach()
 endforeach()
+
+add_plain_program(stock timed_vector)
+target_compile_definitions(plain_cpp_stock PRIVATE OWN_POOL NEVER_FETCHES_AHEAD)
+set_target_properties(plain_cpp_stock PROPERTIES OUTPUT_NAME stock EXCLUDE_FROM_ALL ON)
+add_dependencies(cpp_programs plain_cpp_stock)
 
 script_test(cpp_workers same-work.sh)

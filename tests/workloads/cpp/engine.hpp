@@ -1,6 +1,7 @@
 // The Ref and the pools of a C++ engine, in the way that it would adopt one backend.
 // With OWN_POOL they are the engine's own, as in cocos2d-x 3.x; KEEPS_CAPACITY, USES_HEAP and USES_FREE_LISTS
-// are small patches to that. Without OWN_POOL they are those of autopool_ref.hpp, on the backend that is
+// are small patches to that. Their drain fetches ahead as the backends do; with NEVER_FETCHES_AHEAD it is the
+// engine's own. Without OWN_POOL they are those of autopool_ref.hpp, on the backend that is
 // linked in.
 #ifndef TESTS_WORKLOADS_CPP_ENGINE_HPP
 #define TESTS_WORKLOADS_CPP_ENGINE_HPP

@@ -1,4 +1,4 @@
-// What the games of plain.cpp are made of.
+// What the games of games.hpp are made of.
 #ifndef TESTS_WORKLOADS_CPP_PARTS_HPP
 #define TESTS_WORKLOADS_CPP_PARTS_HPP
 
@@ -74,15 +74,20 @@ template <std::size_t Size, std::uint64_t Reads, std::uint64_t Writes> struct Le
     void update(visit_chain &chain) { this->touch(chain, Reads, Writes); }
 };
 
+// For a scene of several classes.
+struct Node : engine::Ref {
+    virtual void update(visit_chain &chain) = 0;
+};
+
 // Holds nodes in order of arrival, each until its frame.
-template <class Node> class Scene {
+template <class Held> class Scene {
 public:
     Scene() = default;
     Scene(const Scene &) = delete;
     Scene &operator=(const Scene &) = delete;
     ~Scene() { remove_due(UINT32_MAX); }
 
-    void add(Node *node, std::uint32_t due) {
+    void add(Held *node, std::uint32_t due) {
         node->retain(); // NOLINT(clang-analyzer-cplusplus.NewDelete): it loses the count in `borrow`
         children_.push_back({node, due});
     }
@@ -102,11 +107,11 @@ public:
         }
     }
     std::uint32_t size() const { return static_cast<std::uint32_t>(children_.size()); }
-    Node *at(std::uint32_t index) const { return children_[index].node; }
+    Held *at(std::uint32_t index) const { return children_[index].node; }
 
 private:
     struct Child {
-        Node *node;
+        Held *node;
         std::uint32_t due;
     };
     std::vector<Child> children_;

@@ -15,7 +15,8 @@ for backend in vector_heap slab; do
         in_cpp=$(checksum "tests/cpp-workers/$backend" "$file")
         [ "$in_cpp" = "$in_c" ] || fail "$backend did other work in C++ on $file"
     done
-    for workload in alloc-throughput temporaries sprite-churn-v3 engine-bullets engine-actions ui-scroll bullet-hell; do
+    for workload in alloc-throughput temporaries sprite-churn-v3 engine-bullets engine-actions ui-scroll bullet-hell \
+        particles actions engine-sparks; do
         exits 0 "$BUILD_DIR/tests/cpp-plain/$backend" "$workload" 40 10
     done
 done
