@@ -235,14 +235,21 @@ SPECIALISED void *make_leaf(autopool *pool, const game_class *type, class_bytes 
     return object;
 }
 
-SPECIALISED void make_one_class(autopool *pool, frame_work *, size_t count, making make) {
+SPECIALISED void make_alike(autopool *pool, size_t count, making make, fill_plan fill) {
     const game_class *const type = made.classes;
-    const fill_plan fill = type->fill;
     const class_bytes bytes = {type->type.size, &fill};
     uint64_t serial = made.serial;
     const uint64_t last_serial = made.serial += count * SERIAL_STEP;
     while (serial != last_serial) {
         end_making(pool, make_leaf(pool, type, bytes, make, serial += SERIAL_STEP), make);
+    }
+}
+
+SPECIALISED void make_one_class(autopool *pool, frame_work *, size_t count, making make) {
+    if (made.classes->fill.bytes < OBJECT_STORE_BYTES) {
+        make_alike(pool, count, make, (fill_plan){0});
+    } else {
+        make_alike(pool, count, make, made.classes->fill);
     }
 }
 

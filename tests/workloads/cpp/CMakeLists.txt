@@ -21,6 +21,8 @@ function(add_plain_program name library)
     target_link_libraries(plain_cpp_${name} PRIVATE poolbench_support ${library})
     set_target_properties(plain_cpp_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/cpp-plain)
     poolbench_optimise(plain_cpp_${name})
+    # With all the games in one program, gcc would use up its room for inlining before it reaches the destructors.
+    target_compile_options(plain_cpp_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=300>)
 endfunction()
 
 add_custom_target(cpp_programs)
