@@ -27,8 +27,10 @@ __attribute__((weak)) allocation_calls played_allocation = {malloc, free, malloc
 }
 #endif
 
+#ifdef AUTOPOOL_MALLOC_HEADER
 #define AUTOPOOL_MALLOC played_allocation.allocate_object
 #define AUTOPOOL_FREE played_allocation.free_object
 #define AUTOPOOL_COUNTS_OBJECTS played_allocation.counts_objects
+#endif
 
 #endif

@@ -1,6 +1,7 @@
 /* That a workload does what its keys say. */
 #include "tests/unit.h"
 #include "tests/workloads/loading.h"
+#include "workloads/allocation.h"
 #include "workloads/synthetic/play.h"
 #include "workloads/synthetic/play_visits.h"
 
@@ -107,6 +108,31 @@ static void a_class_makes_each_kind_of_child(void **state) {
     assert_about(seen.alive_at_draw[0], 100 * (1 + 2 * (2 + 3)));
 }
 
+static size_t allocations, allocated_bytes;
+
+static void *count_allocation(size_t bytes) {
+    allocations += 1;
+    allocated_bytes += bytes;
+    return malloc(bytes);
+}
+
+/* An object of 32 bytes has room for one pointer. */
+static void a_class_makes_just_the_allocations_that_it_states(void **state) {
+    (void)state;
+    played_allocation.allocate_bytes = count_allocation;
+    for (size_t stated = 0; stated <= 4; ++stated) {
+        char *const keys = text_format("creates_per_frame = 1\n[class a]\nsize = 32\nside_size = 40\n"
+                                       "side_allocations = %zu\ntemporary_allocations = 1\n",
+                                       stated);
+        allocations = allocated_bytes = 0;
+        observe(keys, 1);
+        assert_int_equal(allocations, FRAMES * (stated + 1));
+        assert_int_equal(allocated_bytes, allocations * 40);
+        free(keys);
+    }
+    played_allocation.allocate_bytes = malloc;
+}
+
 static void a_visit_touches_the_stated_lines_within_the_body(void **state) {
     (void)state;
     assert_int_equal(object_body_bytes(1328), 1312);
@@ -207,6 +233,7 @@ int main(void) {
         cmocka_unit_test(nested_pools_and_manual_release_leave_nothing_to_drain),
         cmocka_unit_test(the_checksum_follows_the_work_and_not_the_way),
         cmocka_unit_test(a_class_makes_each_kind_of_child),
+        cmocka_unit_test(a_class_makes_just_the_allocations_that_it_states),
         cmocka_unit_test(a_visit_touches_the_stated_lines_within_the_body),
         cmocka_unit_test(a_fill_writes_its_bytes_and_no_others),
         cmocka_unit_test(each_class_is_visited_whole_wherever_its_code_starts),

@@ -52,7 +52,27 @@ if [ -z "${1:-}" ]; then
     within added_bytes 0 3000000
     sample floor growing.ini
     within page_faults 0 10
+
+    # Only a workload file in C++ allocates through the global operators.
+    printf '%s\n' '[workload]' 'frames = 1' 'heap_age = 0' '[class a]' 'size = 777' 'side_allocations = 1' \
+        'side_size = 777' >watched.ini
+    for language in c++ c; do
+        exits 0 env LD_PRELOAD="$BUILD_DIR/tests/workloads/libwatch_new.so" "$BUILD_DIR/workers/vector" watched.ini \
+            --sample 1 --set language=$language
+        sort -u err >$language.calls
+    done
+    has c++.calls 'an object' 'an array'
+    lacks c.calls 'an '
 fi
+
+# The timeline has the objects' bytes, whether or not the timed frames count them.
+for language in c++ c; do
+    sample vector growing.ini --set language=$language
+    sed 's/"held_bytes":\[[0-9,]*,\([0-9]*\)\]/"last_held":\1/' out >held && mv held out
+    within last_held 19800000 20100000
+done
+sample vector growing.ini --no-timeline
+lacks out timeline
 
 # Every backend and the floor do the same work on each format, and on the built-in workload with the most keys.
 for file in "$SOURCE_DIR"/tests/workloads/format-?.ini "$SOURCE_DIR/workloads/campaign.ini"; do

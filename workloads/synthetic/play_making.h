@@ -15,7 +15,7 @@ void making_prepare(game_class *classes, const workload *loaded);
 void making_restart(void);
 making_totals making_so_far(void);
 
-/* Makes `count` objects from `work`'s choices, and moves its lists on by what it has used. */
+/* Makes `count` objects from `work`'s choices, and moves its lists on past what it has used. */
 void make_chosen(autopool *pool, frame_work *work, size_t count);
 
 #endif

@@ -1,4 +1,4 @@
-# Each backend as a C++ engine would use it, for scripts/check-overhead. The target cpp_programs makes two things:
+# Each backend as a C++ engine uses it, for scripts/speed-targets and check-overhead. cpp_programs makes:
 #   build/tests/cpp-workers/BACKEND  a worker whose players run on C++ objects; name the folder in POOLBENCH_WORKERS
 #   build/tests/cpp-plain/BACKEND    a plain C++ program without the players; `stock` is `vector` without fetching ahead
 set(own_pool_vector OWN_POOL)
