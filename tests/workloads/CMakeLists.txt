@@ -18,10 +18,11 @@ unit_test(workload_schedule test_schedule.c poolbench_workloads)
 unit_test(worker_figures test_figures.c poolbench_support)
 target_sources(test_worker_figures PRIVATE ${PROJECT_SOURCE_DIR}/harness/worker/memory.c)
 unit_test(worker_code_pages "test_code_pages.c;../../harness/worker/code_pages.c" poolbench_support)
-unit_test(worker_counting test_counting.c timed_vector poolbench_support)
+unit_test(worker_counting test_counting.c autopool::heap poolbench_support)
 target_sources(test_worker_counting PRIVATE ${PROJECT_SOURCE_DIR}/harness/worker/counting.c
-                                            ${PROJECT_SOURCE_DIR}/harness/worker/timed/calls.c)
-poolbench_optimise(test_worker_counting)
+                                            ${PROJECT_SOURCE_DIR}/harness/worker/timed/calls.c
+                                            ${PROJECT_SOURCE_DIR}/strategies/vector.c)
+target_compile_definitions(test_worker_counting PRIVATE AUTOPOOL_MALLOC_HEADER="workloads/allocation.h")
 add_library(watch_new MODULE watch_new.cpp)
 # A checked build never has link-time optimisation.
 poolbench_add_worker(not_inlined autopool::vector_checked ${CMAKE_CURRENT_BINARY_DIR})

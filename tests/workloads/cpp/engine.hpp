@@ -92,7 +92,7 @@ public:
 #ifndef NEVER_FETCHES_AHEAD
         for (; batch.end() - entry > AHEAD; ++entry) {
             __builtin_prefetch(entry[AHEAD]);
-            __builtin_prefetch(entry[AHEAD] + 1);
+            __builtin_prefetch(reinterpret_cast<char *>(entry[AHEAD]) + sizeof(Ref));
             (*entry)->release();
         }
 #endif
