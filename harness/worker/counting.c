@@ -31,7 +31,7 @@ static uint64_t update_and_count(autopool *pool, uint32_t frame) {
     return made;
 }
 
-bool counting_play(const void *played, mapped *result, problem *why) {
+bool counting_play(const scenario *played, mapped *result, problem *why) {
     original = played;
     *result = mapped_resident(((size_t)original->warmup_frames + original->frames) * sizeof *bytes_by_frame);
     bytes_by_frame = result->data;

@@ -6,8 +6,8 @@
 #include "workloads/scenario.h"
 #include "workloads/support/mapped.h"
 
-/* A process_job on a scenario. It gives a uint64_t for each frame: the bytes of the objects that are from the
- * allocator, after the update. It fails if an object is alive at close. */
-bool counting_play(const void *played, mapped *result, problem *why);
+/* Run it in a copy of the process. It gives a uint64_t for each frame: the bytes of the objects that are from
+ * the allocator, after the update. It fails if an object is alive at close. */
+bool counting_play(const scenario *played, mapped *result, problem *why);
 
 #endif

@@ -154,17 +154,31 @@ static void run_out_of_memory(void) {
     or_exit(nullptr);
 }
 
+typedef struct counting_job {
+    const request *asked;
+    workload *loaded;
+} counting_job;
+
+/* In a copy of the process. Visits take most of a play's time, and change no count. */
+static bool count_without_visits(const void *context, mapped *result, problem *why) {
+    const counting_job *const job = context;
+    for (size_t i = 0; i < job->loaded->phase_count; ++i) {
+        job->loaded->phases[i].update = TOGGLE_OFF;
+    }
+    return counting_play(scenario_of(job->asked, job->loaded), result, why);
+}
+
 /* A trace does not tell which call made an allocation, so it stays with malloc. */
-static bool choose_allocation(const request *asked, const workload *loaded, mapped *counted, problem *why) {
+static bool choose_allocation(const request *asked, workload *loaded, mapped *counted, problem *why) {
     if (loaded->language != LANGUAGE_CPP || loaded->trace != nullptr) {
         return true;
     }
     shim_allocate_as_cpp(run_out_of_memory);
     return asked->no_timeline || floor_learn != nullptr || autopool_describe().through_ref ||
-           process_in_copy(counting_play, scenario_of(asked, loaded), counted, why);
+           process_in_copy(count_without_visits, &(counting_job){asked, loaded}, counted, why);
 }
 
-static exit_status measure(const request *asked, const workload *loaded) {
+static exit_status measure(const request *asked, workload *loaded) {
     problem why;
     if (asked->fingerprint != nullptr && strtoull(asked->fingerprint, nullptr, 16) != loaded->fingerprint) {
         problem_at(&why, asked->path, 0, "the file has changed since the sweep began");
