@@ -90,8 +90,7 @@ static size_t close_lists(autopool *pool) {
     freelist *const self = (freelist *)pool;
     free_all(&self->refs);
     const size_t alive = self->taken_for_objects - free_all(&self->objects);
-    autopool_heap_trim();
-    return alive;
+    return alive + autopool_heap_close(pool);
 }
 
 static const autopool_backend backend = {
