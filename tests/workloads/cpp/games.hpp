@@ -8,23 +8,23 @@
 namespace plain {
 
 struct AllocThroughput : UsualSurroundings, Chances<0> {
-    struct Object : engine::Ref {
+    struct Small : engine::Ref {
         std::uint64_t tag = 1;
         std::array<char, 40> unset;
-        Object() { use(this); }
-        ~Object() override { checksum += tag; }
+        Small() { use(this); }
+        ~Small() override { checksum += tag; }
     };
 
     static void step(std::uint32_t) {
         for (int i = 0; i < 10000; ++i) {
-            create<Object>();
+            create<Small>();
         }
     }
 };
 
 struct Temporaries : UsualSurroundings, Chances<5000> {
-    using String = Sized<56>;
-    using Array = Sized<32>;
+    using String = Object<{.size = 56}>;
+    using Array = Object<{.size = 32}>;
 
     void step(std::uint32_t) {
         for (const std::uint16_t chance : chances) {
@@ -38,15 +38,8 @@ struct Temporaries : UsualSurroundings, Chances<5000> {
 };
 
 struct SpriteChurn : UsualSurroundings, Chances<400> {
-    struct Sprite : Sized<1328, 1> {
-        Buffer name = buffer(40);
-        Sprite() {
-            for (const std::size_t bytes : {20U, 60U, 30U}) {
-                buffer(bytes);
-            }
-        }
-        void update(visit_chain &chain) { touch(chain, 1000, 560); }
-    };
+    using Sprite = Object<{
+        .size = 1328, .reads = 1000, .writes = 560, .buffers = {40}, .temporary_buffers = {20, 60, 30}}>;
     Scene<Sprite> scene;
 
     void step(std::uint32_t frame) {
@@ -64,35 +57,18 @@ struct SpriteChurn : UsualSurroundings, Chances<400> {
     }
 };
 
+template <class Action>
+using SpriteWith = Object<
+    {.size = 1328, .reads = 1000, .writes = 560, .buffers = {52, 20, 83}, .temporary_buffers = {36, 67}},
+    Action>;
+template <class First, class Second>
+using SequenceOf = Object<{.size = 112, .reads = 112, .writes = 64}, First, Second>;
+using RemoveSelf = Object<{.size = 88}>;
+
 struct Bullets : YoungSurroundings, Chances<0> {
-    struct FirstTwo : Sized<112, 2> {
-        Retained<Leaf<128, 128, 64>> move;
-        Retained<Sized<96>> fade;
-        void update(visit_chain &chain) {
-            touch(chain, 112, 64);
-            move.update(chain);
-        }
-    };
-    struct Sequence : Sized<112, 2> {
-        Retained<FirstTwo> first;
-        Retained<Sized<88>> remove;
-        void update(visit_chain &chain) {
-            touch(chain, 112, 64);
-            first.update(chain);
-        }
-    };
-    struct Sprite : Sized<1328, 4> {
-        std::array<Buffer, 3> running = {buffer(52), buffer(20), buffer(83)};
-        Retained<Sequence> action;
-        Sprite() {
-            buffer(36);
-            buffer(67);
-        }
-        void update(visit_chain &chain) {
-            touch(chain, 1000, 560);
-            action.update(chain);
-        }
-    };
+    using Move = Object<{.size = 128, .reads = 128, .writes = 64}>;
+    using Fade = Object<{.size = 96}>;
+    using Sprite = SpriteWith<SequenceOf<SequenceOf<Move, Fade>, RemoveSelf>>;
     Scene<Sprite> scene;
 
     void step(std::uint32_t frame) {
@@ -108,34 +84,13 @@ struct Bullets : YoungSurroundings, Chances<0> {
 };
 
 struct Actions : YoungSurroundings, Chances<50> {
-    struct Sprite : Leaf<1328, 960, 512> {
-        Sprite() { buffer(24); }
-    };
-    struct Ease : Sized<96, 1> {
-        Retained<Leaf<136, 136, 64>> move;
-        void update(visit_chain &chain) {
-            touch(chain, 96, 64);
-            move.update(chain);
-        }
-    };
-    struct Spawn : Sized<104, 2> {
-        Retained<Ease> ease;
-        Retained<Leaf<112, 112, 64>> rotate;
-        void update(visit_chain &chain) {
-            touch(chain, 104, 64);
-            ease.update(chain);
-            rotate.update(chain);
-        }
-    };
-    struct Sequence : Sized<112, 5> {
-        std::array<Buffer, 3> running = {buffer(52), buffer(20), buffer(83)};
-        Retained<Spawn> spawn;
-        Retained<Sized<136>> scale;
-        void update(visit_chain &chain) {
-            touch(chain, 112, 64);
-            spawn.update(chain);
-        }
-    };
+    using Sprite = Object<{.size = 1328, .reads = 960, .writes = 512, .temporary_buffers = {24}}>;
+    using Move = Object<{.size = 136, .reads = 136, .writes = 64}>;
+    using Ease = Object<{.size = 96, .reads = 96, .writes = 64}, Move>;
+    using Rotate = Object<{.size = 112, .reads = 112, .writes = 64}>;
+    using Spawn = Object<{.size = 104, .reads = 104, .writes = 64}, Ease, Rotate>;
+    using Scale = Object<{.size = 136}>;
+    using Sequence = Object<{.size = 112, .reads = 112, .writes = 64, .buffers = {52, 20, 83}}, Spawn, Scale>;
     Scene<Sprite> sprites;
     Scene<Sequence> actions;
 
@@ -155,22 +110,30 @@ struct Actions : YoungSurroundings, Chances<50> {
 };
 
 struct UiScroll : UsualSurroundings, Chances<1000> {
-    struct String : Sized<56, 1> {
-        Buffer characters = buffer(40);
-    };
+    using String = Object<{.size = 56, .buffers = {40}}>;
+    // As in cocos2d-x 2.x, the first allocation points to the second.
     struct Array : engine::Ref {
-        Buffer count = buffer(24);
-        Buffer items = buffer(24);
-    };
-    struct Label : Sized<640, 4> {
-        std::array<Buffer, 4> parts = {buffer(40), buffer(20), buffer(60), buffer(30)};
-        Label() {
-            for (const std::size_t bytes : {50U, 35U, 45U, 40U, 40U, 20U}) {
-                buffer(bytes);
-            }
+        struct Items {
+            char *first;
+            std::size_t count, capacity;
+        };
+        std::uint64_t tag = 1;
+        Items *items = new Items();
+
+        Array() { items->first = new_buffer(24); }
+        Array(const Array &) = delete;
+        Array &operator=(const Array &) = delete;
+        ~Array() override {
+            checksum += tag;
+            delete[] items->first;
+            delete items;
         }
-        void update(visit_chain &chain) { touch(chain, 400, 224); }
     };
+    using Label = Object<{.size = 640,
+                          .reads = 400,
+                          .writes = 224,
+                          .buffers = {40, 20, 60, 30},
+                          .temporary_buffers = {50, 35, 45, 40, 40, 20}}>;
     Scene<Label> scene;
 
     void step(std::uint32_t frame) {
@@ -189,18 +152,9 @@ struct UiScroll : UsualSurroundings, Chances<1000> {
 };
 
 struct BulletHell : UsualSurroundings, Chances<800> {
-    struct Bullet : Sized<536, 1, Node> {
-        Buffer part = buffer(24);
-        void update(visit_chain &chain) override { touch(chain, 400, 224); }
-    };
-    struct Move : Sized<88, 3, Node> {
-        std::array<Buffer, 3> running = {buffer(48), buffer(24), buffer(72)};
-        void update(visit_chain &chain) override { touch(chain, 88, 32); }
-    };
-    struct Spark : Sized<296, 1, Node> {
-        Buffer part = buffer(24);
-        void update(visit_chain &chain) override { touch(chain, 224, 112); }
-    };
+    using Bullet = Object<{.size = 536, .reads = 400, .writes = 224, .buffers = {24}}>;
+    using Move = Object<{.size = 88, .reads = 88, .writes = 32, .buffers = {48, 24, 72}}>;
+    using Spark = Object<{.size = 296, .reads = 224, .writes = 112, .buffers = {24}}>;
     Scene<Node> scene;
 
     void step(std::uint32_t frame) {
@@ -225,7 +179,7 @@ struct BulletHell : UsualSurroundings, Chances<800> {
 // The players were tuned to the games above, and not to those below.
 
 struct Particles : UsualSurroundings, Chances<10000> {
-    using Particle = Leaf<48, 48, 48>;
+    using Particle = Object<{.size = 48, .reads = 48, .writes = 48}>;
     Scene<Particle> scene;
 
     void step(std::uint32_t frame) {
@@ -240,29 +194,10 @@ struct Particles : UsualSurroundings, Chances<10000> {
 };
 
 struct MixedActions : UsualSurroundings, Chances<500> {
-    struct Move final : Sized<136, 0, Node> {
-        void update(visit_chain &chain) override { touch(chain, 144, 64); }
-    };
-    struct Pair final : Sized<112, 2, Node> {
-        Retained<Move> first, second;
-        void update(visit_chain &chain) override {
-            touch(chain, 144, 64);
-            first.update(chain);
-            second.update(chain);
-        }
-    };
-    struct Sequence final : Sized<112, 5, Node> {
-        std::array<Buffer, 3> running = {buffer(48), buffer(24), buffer(72)};
-        Retained<Pair> first, second;
-        void update(visit_chain &chain) override {
-            touch(chain, 144, 64);
-            first.update(chain);
-            second.update(chain);
-        }
-    };
-    struct Call : Sized<144> {
-        Call() { buffer(48); }
-    };
+    using Move = Object<{.size = 136, .reads = 144, .writes = 64}>;
+    using Pair = SequenceOf<Move, Move>;
+    using Sequence = Object<{.size = 112, .reads = 144, .writes = 64, .buffers = {48, 24, 72}}, Pair, Pair>;
+    using Call = Object<{.size = 144, .temporary_buffers = {48}}>;
     Scene<Node> scene;
 
     template <class Made> static Made *create_twice_pooled() {
@@ -294,33 +229,15 @@ struct MixedActions : UsualSurroundings, Chances<500> {
 };
 
 struct Sparks : YoungSurroundings, Chances<60> {
-    struct Sequence : Sized<112, 2> {
-        Retained<Leaf<96, 96, 64>> fade;
-        Retained<Sized<88>> remove;
-        void update(visit_chain &chain) {
-            touch(chain, 112, 64);
-            fade.update(chain);
-        }
-    };
-    template <bool IsLoot> struct Sprite final : Sized<1328, 4, Node> {
-        std::array<Buffer, 3> running = {buffer(52), buffer(20), buffer(83)};
-        Retained<Sequence> action;
-        Sprite() {
-            buffer(36);
-            buffer(67);
-        }
-        void update(visit_chain &chain) override {
-            touch(chain, 1000, 560);
-            action.update(chain);
-        }
-    };
+    using Fade = Object<{.size = 96, .reads = 96, .writes = 64}>;
+    using Spark = SpriteWith<SequenceOf<Fade, RemoveSelf>>;
+    struct Loot : Spark {};
     Scene<Node> scene;
 
     void step(std::uint32_t frame) {
         scene.remove_due(frame);
         for (const std::uint16_t chance : chances) {
-            Node *const sprite =
-                chance < 30 ? static_cast<Node *>(create<Sprite<true>>()) : create<Sprite<false>>();
+            Node *const sprite = chance < 30 ? create<Loot>() : create<Spark>();
             borrow(sprite);
             borrow(sprite); // NOLINT(clang-analyzer-cplusplus.NewDelete): the pool still holds it
             scene.add(sprite,

@@ -8,23 +8,20 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 
 namespace plain {
 
 inline std::uint64_t checksum;
-inline random_source dice = {1};
+inline random_source dice;
 
 // Keeps the compiler from dropping an allocation or a store that nothing reads.
 inline void use(const void *memory) {
     __asm__ volatile("" : : "r"(memory) : "memory");
 }
 
-using Buffer = std::unique_ptr<char[]>;
-
-inline Buffer buffer(std::size_t bytes) {
-    Buffer made = std::make_unique<char[]>(bytes);
-    use(made.get());
+inline char *new_buffer(std::size_t bytes) {
+    char *const made = new char[bytes]();
+    use(made);
     return made;
 }
 
@@ -39,44 +36,71 @@ template <class Visited> Visited *in_turn(const visit_chain &chain, Visited *obj
     return reinterpret_cast<Visited *>(reinterpret_cast<char *>(object) + chain.link);
 }
 
-// A reference that its owner retains.
-template <class Held> class Retained {
-public:
-    Retained() : held_(create<Held>()) { held_->retain(); }
-    Retained(const Retained &) = delete;
-    Retained &operator=(const Retained &) = delete;
-    ~Retained() { held_->release(); }
-    void update(visit_chain &chain) const { in_turn(chain, held_)->update(chain); }
-
-private:
-    Held *held_;
-};
-
-// With its subclass's `Pointers` pointers it has `Size` bytes.
-template <std::size_t Size, std::size_t Pointers = 0, class Base = engine::Ref> class Sized : public Base {
-public:
-    Sized() {
-        fields_.fill(1);
-        use(this);
-    }
-    ~Sized() override { checksum += fields_[0]; }
-
-    void touch(visit_chain &chain, std::uint64_t reads, std::uint64_t writes) {
-        object_visit(&chain, fields_.data(), visit_pattern_of(sizeof fields_, reads, writes));
-    }
-
-private:
-    std::array<std::uint64_t, (Size - sizeof(engine::Ref)) / sizeof(std::uint64_t) - Pointers> fields_;
-};
-
-// Without pointers, and with these bytes touched in a frame.
-template <std::size_t Size, std::uint64_t Reads, std::uint64_t Writes> struct Leaf : Sized<Size> {
-    void update(visit_chain &chain) { this->touch(chain, Reads, Writes); }
-};
-
-// For a scene of several classes.
 struct Node : engine::Ref {
     virtual void update(visit_chain &chain) = 0;
+};
+
+// What a workload file states of a class. Each buffer is given by its bytes.
+struct Shape {
+    static constexpr std::size_t MOST_BUFFERS = 24;
+    std::size_t size;
+    std::uint64_t reads = 0, writes = 0;
+    std::array<std::size_t, MOST_BUFFERS> buffers = {}, temporary_buffers = {};
+};
+
+// Its pointers lie in its first bytes, which a visit reads anyway. Anywhere else they would cost a cache line
+// that the workload file does not state. It lets go of them first to last, as cocos2d-x does.
+template <Shape shape, class... Children> class Object : public Node {
+public:
+    Object() {
+        fields_.fill(this);
+        use(this);
+#pragma GCC unroll 24
+        for (std::size_t i = 0; i < BUFFERS; ++i) {
+            fields_[1 + i] = new_buffer(shape.buffers[i]);
+        }
+#pragma GCC unroll 24
+        for (std::size_t i = 0; i < count_of(shape.temporary_buffers); ++i) {
+            delete[] new_buffer(shape.temporary_buffers[i]);
+        }
+        [[maybe_unused]] void **child = fields_.data() + 1 + BUFFERS;
+        ((*child++ = create_retained<Children>()), ...);
+    }
+    Object(const Object &) = delete;
+    Object &operator=(const Object &) = delete;
+    ~Object() override {
+        checksum += fields_[0] != nullptr;
+#pragma GCC unroll 24
+        for (std::size_t i = 0; i < BUFFERS; ++i) {
+            delete[] static_cast<char *>(fields_[1 + i]);
+        }
+        for (std::size_t i = 0; i < sizeof...(Children); ++i) {
+            static_cast<engine::Ref *>(fields_[1 + BUFFERS + i])->release();
+        }
+    }
+
+    void update(visit_chain &chain) final {
+        if constexpr (shape.reads != 0) {
+            object_visit(&chain, fields_.data(), visit_pattern_of(sizeof fields_, shape.reads, shape.writes));
+            [[maybe_unused]] void *const *child = fields_.data() + 1 + BUFFERS;
+            (in_turn(chain, static_cast<Children *>(static_cast<engine::Ref *>(*child++)))->update(chain),
+             ...);
+        }
+    }
+
+private:
+    static constexpr std::size_t count_of(const std::array<std::size_t, Shape::MOST_BUFFERS> &buffers) {
+        return static_cast<std::size_t>(std::ranges::find(buffers, 0U) - buffers.begin());
+    }
+    template <class Child> static engine::Ref *create_retained() {
+        engine::Ref *const child = create<Child>();
+        child->retain();
+        return child;
+    }
+
+    static constexpr std::size_t BUFFERS = count_of(shape.buffers);
+    std::array<void *, (shape.size - sizeof(Node)) / sizeof(void *)> fields_;
+    static_assert(sizeof fields_ > (BUFFERS + sizeof...(Children)) * sizeof(void *));
 };
 
 // Holds nodes in order of arrival, each until its frame.

@@ -1,5 +1,5 @@
-// plain WORKLOAD WARMUP FRAMES: plays one of games.hpp. It prints the mean nanoseconds of a frame, and of its
-// drain.
+// plain WORKLOAD WARMUP FRAMES SEED: plays one of games.hpp. It prints the mean nanoseconds of a frame, and
+// of its drain.
 #include "tests/workloads/cpp/games.hpp"
 #include "workloads/support/clock.h"
 
@@ -17,10 +17,11 @@ namespace {
 
 using namespace plain;
 
-template <class Game> void play(std::uint32_t warmup_frames, std::uint32_t frames) {
+template <class Game> void play(std::uint32_t warmup_frames, std::uint32_t frames, std::uint32_t seed) {
     enum { ASSET_FRAMES = 4 };
     const mapped scratch = mapped_resident(Game::DRAW_BYTES);
-    surroundings_age_heap(Game::HEAP_AGE, 1);
+    dice = {seed};
+    surroundings_age_heap(Game::HEAP_AGE, seed);
     const engine::PoolStack pools;
     Game game;
     std::uint64_t update_ns = 0;
@@ -50,7 +51,7 @@ std::uint32_t count_in(const char *text) {
 
 constexpr struct {
     std::string_view name;
-    void (*play)(std::uint32_t warmup_frames, std::uint32_t frames);
+    void (*play)(std::uint32_t warmup_frames, std::uint32_t frames, std::uint32_t seed);
 } games[] = {{"alloc-throughput", play<AllocThroughput>},
              {"temporaries", play<Temporaries>},
              {"sprite-churn-v3", play<SpriteChurn>},
@@ -67,11 +68,12 @@ constexpr struct {
 int main(int argc, char **argv) {
     code_pages_renew();
     for (const auto &game : games) {
-        if (argc == 4 && game.name == argv[1] && count_in(argv[3]) != 0) {
-            game.play(count_in(argv[2]), count_in(argv[3]));
+        if (argc == 5 && game.name == argv[1] && count_in(argv[3]) != 0) {
+            game.play(count_in(argv[2]), count_in(argv[3]), count_in(argv[4]));
             return checksum != 0 ? 0 : 1;
         }
     }
-    std::fputs("usage: plain WORKLOAD WARMUP FRAMES, for a workload of scripts/check-overhead\n", stderr);
+    std::fputs("usage: plain WORKLOAD WARMUP FRAMES SEED, for a workload of scripts/check-overhead\n",
+               stderr);
     return 2;
 }

@@ -17,6 +17,6 @@ for backend in vector_heap slab; do
     done
     for workload in alloc-throughput temporaries sprite-churn-v3 engine-bullets engine-actions ui-scroll bullet-hell \
         particles actions engine-sparks; do
-        exits 0 "$BUILD_DIR/tests/cpp-plain/$backend" "$workload" 40 10
+        exits 0 "$BUILD_DIR/tests/cpp-plain/$backend" "$workload" 40 10 1
     done
 done
