@@ -4,14 +4,6 @@
 
 #define SPECIALISED [[gnu::always_inline]] static inline
 
-/* In C++ each class has a constructor and a destructor of its own. So a change of class costs one wrong
- * prediction of a branch, and all branches after it are known. To get the same, the code below stands in
- * several places, and the classes take them in turn. */
-#define EACH_PLACE(step) step(0) step(1) step(2) step(3) step(4) step(5) step(6) step(7)
-enum { PLACES = 8 };
-/* Keeps the compiler from merging the places again. */
-#define MARK_PLACE(place) __asm__ volatile("" : : "i"(place))
-
 enum { SERIAL_STEP = CHOICE_CLASS + 1 };
 
 /* The loop over a frame's creates is compiled for each of these, so that a simple workload pays for no key

@@ -7,27 +7,30 @@
 
 #include <autopool.h>
 
+/* In C++ each class has instructions of its own. So a change of class costs one wrong prediction of a branch,
+ * and the processor learns each class's step from object to object. To get the same, the player's code stands
+ * in several places, and the classes take them in turn. */
+#define EACH_PLACE(step) step(0) step(1) step(2) step(3) step(4) step(5) step(6) step(7)
+enum { PLACES = 8 };
+/* Keeps the compiler from merging the places again. */
+#define MARK_PLACE(place) __asm__ volatile("" : : "i"(place))
+
 typedef struct game_object {
     uint64_t tag;  /* its class, and above that a serial number */
     void *parts[]; /* its side allocations and then its children; or a table of them, if they do not fit */
 } game_object;
 static_assert(sizeof(game_object) == OBJECT_WORD_BYTES, "every body has room for the tag");
 
+typedef struct visit_step visit_step;
 typedef struct game_class game_class;
 typedef void *class_maker(autopool *pool, const game_class *type);
-
-/* Children of one class, among an object's parts. */
-typedef struct visited_run {
-    const game_class *type;
-    uint32_t first_part;
-    uint32_t end_part;
-} visited_run;
 
 enum { SIDE_SIZES = 8 };
 
 struct game_class {
     autopool_class type;
     class_maker *make_whole;
+    const visit_step *first_step;
     fill_plan fill;
     visit_pattern pattern;
     uint32_t children;
@@ -43,12 +46,6 @@ struct game_class {
     const listed_class *child_kinds;
     fill_plan parts_table;
     fill_plan side_sizes[SIDE_SIZES];
-    uint32_t first_place; /* of its visit: see play_visits.c */
-    /* The last child that is visited is not in the runs, so its visit needs no call. NULL without one. */
-    const game_class *last_visited_type;
-    uint32_t last_visited_part;
-    uint32_t visited_run_count;
-    visited_run visited_runs[LIMIT_CHILD_KINDS];
 };
 
 static inline void **parts_of(game_object *object, const game_class *type) {

@@ -1,142 +1,192 @@
 #include "workloads/synthetic/play_visits.h"
 
-/* In C++ each class has its own instructions, so the processor learns each class's step from object to
- * object, and fetches ahead. So the code for a group of words stands in many places, in a ring, and each
- * class starts at a place of its own. */
-enum { PLACES = 16, CODE_PAGE_BYTES = 4096 };
+/* A class's visit is a list of steps. A step's code has its words compiled in, and jumps to the next. So a
+ * visit runs almost the instructions that C++ would compile for the class. */
+typedef uint64_t step_code(uint64_t link, uint64_t zero, char *at, const visit_step *step);
 
-typedef struct visit_rest {
-    char *at;
-    size_t stride;
-    int32_t words;
-    int32_t written_words;
-    uint64_t seen;
-} visit_rest;
+struct visit_step {
+    step_code *code;
+    const visit_step *next; /* NULL for the last */
+    union {
+        size_t stride;           /* between words */
+        const visit_step *child; /* the first step of the children's class */
+    };
+    uint32_t children;
+    int32_t advance; /* from this step's first word to the next step's */
+};
 
-/* False after the object's last word. */
-[[gnu::always_inline]] static inline bool visit_group(visit_chain *chain, visit_rest *rest) {
-#pragma GCC unroll 4
-    for (int32_t i = 0; i < VISIT_GROUP_WORDS; ++i, rest->at += rest->stride) {
-        /* Or the compiler would make a second path for words that are not written. The processor then fails
-         * to fetch ahead for some of the scattered loads, and a sprite takes 70% longer. */
-        __asm__ volatile("" : "+r"(rest->written_words));
-        rest->seen |= visit_word(chain, rest->at, __builtin_expect(i < rest->written_words, 1));
-        if (__builtin_expect(i + 1 == rest->words, 0)) {
-            return false;
-        }
-    }
-    visit_chain_add(chain, rest->seen);
-    rest->words -= VISIT_GROUP_WORDS;
-    rest->written_words -= VISIT_GROUP_WORDS;
-    return true;
-}
-
-#define PLACE(number)                                                                                        \
-    case number:                                                                                             \
-        if (!visit_group(chain, &rest)) {                                                                    \
-            return rest.seen;                                                                                \
-        }                                                                                                    \
-        [[fallthrough]]
-
-[[gnu::always_inline]] static inline uint64_t visit_words_of(visit_chain *chain, void *object,
-                                                             const game_class *type) {
-    visit_rest rest = {object, type->pattern.stride, type->pattern.words, type->pattern.written_words, 0};
-    for (uint32_t place = type->first_place;; place = 0) {
-        switch (place % PLACES) {
-            PLACE(0); /* NOLINT(bugprone-branch-clone): the copies are the purpose */
-            PLACE(1);
-            PLACE(2);
-            PLACE(3);
-            PLACE(4);
-            PLACE(5);
-            PLACE(6);
-            PLACE(7);
-            PLACE(8);
-            PLACE(9);
-            PLACE(10);
-            PLACE(11);
-            PLACE(12);
-            PLACE(13);
-            PLACE(14);
-            PLACE(15);
-        default:
-            break;
-        }
-    }
-}
-
-typedef struct visit_progress {
-    uint64_t link; /* of the visit_chain */
+static struct {
     uint64_t tag_sum;
-} visit_progress;
+    mapped steps;
+} visits;
 
-/* Visits `held`, and then the scene from `next` to `end`. Nothing of an object is read before the chain
- * allows it.
- *
- * This calls only itself, so that all of the visit's code lies in one page. Otherwise its speed depends on
- * where the pages lie in physical memory, and copies of one executable differ by up to 45%. */
-[[gnu::noinline, gnu::aligned(CODE_PAGE_BYTES)]] static visit_progress visit(visit_progress done, void *held,
-                                                                             const game_class *type,
-                                                                             const held_object *next,
-                                                                             const held_object *end) {
-    for (;;) {
-        game_object *const object = (game_object *)(void *)((char *)held + done.link);
-        if (type->pattern.words != 0) {
-            visit_chain chain = visit_chain_start();
-            chain.link = done.link;
-            visit_chain_add(&chain, visit_words_of(&chain, held, type));
-            done.link = chain.link;
-            done.tag_sum += ((volatile game_object *)object)->tag;
+[[gnu::always_inline]] static inline char *follow(const char *pointer) {
+    return *(char *const *)(const void *)pointer;
+}
+
+#define RETURN_THROUGH_NEXT_STEP()                                                                           \
+    if (step->next == nullptr) {                                                                             \
+        return link;                                                                                         \
+    }                                                                                                        \
+    [[gnu::musttail]] return step->next->code(link, zero, at + step->advance, step->next)
+
+/* The first step of an object is given the address of a pointer to it. */
+#define DEFINE_GROUP(place, is_first, words, written)                                                        \
+    static uint64_t visit_##place##_##is_first##_##words##_##written(uint64_t link, uint64_t zero, char *at, \
+                                                                     const visit_step *step) {               \
+        MARK_PLACE(place);                                                                                   \
+        at = ((is_first) ? follow(at) : at) + link;                                                          \
+        link = zero & visit_group(at, step->stride, is_first, words, written);                               \
+        RETURN_THROUGH_NEXT_STEP();                                                                          \
+    }
+
+[[gnu::always_inline]] static inline uint64_t visit_group(char *at, size_t stride, bool is_first,
+                                                          size_t words, size_t written) {
+    const visit_chain unlinked = {0, 0};
+    uint64_t seen = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < words; ++i) {
+        seen |= visit_word(&unlinked, at + i * stride, i < written);
+        if (is_first && i == 0) {
+            visits.tag_sum += seen;
         }
-        for (const visited_run *run = type->visited_runs, *const last = run + type->visited_run_count;
-             run != last; ++run) {
-            for (uint32_t part = run->first_part; part != run->end_part; ++part) {
-                done = visit(done, parts_of(object, type)[part], run->type, nullptr, nullptr);
-            }
+    }
+    return seen;
+}
+
+// clang-format off
+#define EACH_SHAPE(step, ...)                                                                                \
+    step(__VA_ARGS__, 1, 0) step(__VA_ARGS__, 1, 1)                                                          \
+    step(__VA_ARGS__, 2, 0) step(__VA_ARGS__, 2, 1) step(__VA_ARGS__, 2, 2)                                  \
+    step(__VA_ARGS__, 3, 0) step(__VA_ARGS__, 3, 1) step(__VA_ARGS__, 3, 2) step(__VA_ARGS__, 3, 3)          \
+    step(__VA_ARGS__, 4, 0) step(__VA_ARGS__, 4, 1) step(__VA_ARGS__, 4, 2) step(__VA_ARGS__, 4, 3)          \
+    step(__VA_ARGS__, 4, 4)
+// clang-format on
+static_assert(VISIT_GROUP_WORDS == 4, "EACH_SHAPE lists every group");
+
+#define DEFINE_GROUPS(place) EACH_SHAPE(DEFINE_GROUP, place, 0) EACH_SHAPE(DEFINE_GROUP, place, 1)
+EACH_PLACE(DEFINE_GROUPS)
+
+#define LIST_GROUP(place, is_first, words, written)                                                          \
+    [is_first][words][written][place] = visit_##place##_##is_first##_##words##_##written,
+#define LIST_GROUPS(place) EACH_SHAPE(LIST_GROUP, place, 0) EACH_SHAPE(LIST_GROUP, place, 1)
+static step_code *const group_code[2][VISIT_GROUP_WORDS + 1][VISIT_GROUP_WORDS + 1][PLACES] = {
+    EACH_PLACE(LIST_GROUPS)};
+
+/* To an object that is not read, or to a table of parts. */
+static uint64_t pass_through(uint64_t link, uint64_t zero, char *at, const visit_step *step) {
+    at = follow(at) + link;
+    RETURN_THROUGH_NEXT_STEP();
+}
+
+static uint64_t visit_children(uint64_t link, uint64_t zero, char *at, const visit_step *step) {
+    for (size_t i = 0; i < step->children; ++i) {
+        link = step->child->code(link, zero, at + i * sizeof(void *), step->child);
+    }
+    RETURN_THROUGH_NEXT_STEP();
+}
+
+static bool is_visited(const game_class *type) {
+    return type->pattern.words != 0 || type->children != 0;
+}
+
+static size_t most_steps(const game_class *type) {
+    return type->pattern.words / VISIT_GROUP_WORDS + type->child_kind_count + 2;
+}
+
+typedef struct step_writer {
+    visit_step *end;
+    size_t offset; /* of the last step's first word, in its object or table */
+    uint8_t places_taken[2][VISIT_GROUP_WORDS + 1][VISIT_GROUP_WORDS + 1];
+} step_writer;
+
+static void add_step(step_writer *self, visit_step step) {
+    step.next = self->end + 1;
+    *self->end++ = step;
+}
+
+static void move_to(step_writer *self, size_t offset) {
+    self->end[-1].advance = (int32_t)((ptrdiff_t)offset - (ptrdiff_t)self->offset);
+    self->offset = offset;
+}
+
+static size_t in_group(size_t words, size_t first) {
+    return words <= first ? 0 : words - first < VISIT_GROUP_WORDS ? words - first : VISIT_GROUP_WORDS;
+}
+
+static void add_words(step_writer *self, visit_pattern pattern) {
+    self->offset = 0;
+    if (pattern.words == 0) {
+        add_step(self, (visit_step){.code = pass_through});
+    }
+    for (size_t first = 0; first < pattern.words; first += VISIT_GROUP_WORDS) {
+        if (first != 0) {
+            move_to(self, first * pattern.stride);
         }
-        if (type->last_visited_type != nullptr) {
-            held = parts_of(object, type)[type->last_visited_part];
-            type = type->last_visited_type;
-        } else if (next != end) {
-            held = next->object;
-            type += (ptrdiff_t)next++->class_index - type->index;
-        } else {
-            return done;
-        }
+        const size_t words = in_group(pattern.words, first);
+        const size_t written = in_group(pattern.written_words, first);
+        const size_t place = self->places_taken[first == 0][words][written]++ % PLACES;
+        add_step(self, (visit_step){.code = group_code[first == 0][words][written][place],
+                                    .stride = pattern.stride});
     }
 }
 
-static void set_last_child_apart(game_class *type) {
-    if (type->visited_run_count != 0) {
-        visited_run *const run = &type->visited_runs[type->visited_run_count - 1];
-        type->last_visited_type = run->type;
-        type->last_visited_part = --run->end_part;
-        type->visited_run_count -= run->end_part == run->first_part;
+static void add_children(step_writer *self, const game_class *type, const game_class *classes) {
+    size_t part = offsetof(game_object, parts);
+    if (type->has_parts_table && type->children != 0) {
+        move_to(self, part);
+        add_step(self, (visit_step){.code = pass_through});
+        part = self->offset = 0;
     }
+    part += type->side_allocations * sizeof(void *);
+    const listed_class *end = type->child_kinds + type->child_kind_count;
+    while (end != type->child_kinds && !is_visited(&classes[end[-1].index])) {
+        --end;
+    }
+    for (const listed_class *kind = type->child_kinds; kind != end; part += kind++->times * sizeof(void *)) {
+        const uint32_t called = kind->times - (kind + 1 == end);
+        if (called != 0 && is_visited(&classes[kind->index])) {
+            move_to(self, part);
+            add_step(self, (visit_step){.code = visit_children,
+                                        .child = classes[kind->index].first_step,
+                                        .children = called});
+        }
+    }
+    /* The last child needs no call, since nothing is left to do after it. */
+    const visit_step *after = nullptr;
+    if (end != type->child_kinds) {
+        move_to(self, part - sizeof(void *));
+        after = classes[end[-1].index].first_step;
+    }
+    self->end[-1].next = after;
 }
 
 void visits_prepare(game_class *classes, size_t count) {
-    uint32_t place = 0;
-    for (game_class *type = classes; type != classes + count; ++type) {
-        type->first_place = place;
-        place = (place + (type->pattern.words + VISIT_GROUP_WORDS - 1U) / VISIT_GROUP_WORDS) % PLACES;
-        uint32_t part = type->side_allocations;
-        for (uint32_t i = 0; i < type->child_kind_count; ++i) {
-            const listed_class *const kind = &type->child_kinds[i];
-            const game_class *const child = &classes[kind->index];
-            if (kind->times != 0 && (child->pattern.words != 0 || child->children != 0)) {
-                type->visited_runs[type->visited_run_count++] =
-                    (visited_run){child, part, part + kind->times};
-            }
-            part += kind->times;
-        }
-        set_last_child_apart(type);
+    size_t steps = 0;
+    for (size_t i = 0; i < count; ++i) {
+        steps += most_steps(&classes[i]);
+    }
+    mapped_free(&visits.steps);
+    visits.steps = mapped_resident(steps * sizeof(visit_step));
+    visit_step *first = visits.steps.data;
+    for (size_t i = 0; i < count; first += most_steps(&classes[i++])) {
+        classes[i].first_step = first;
+    }
+    step_writer writer = {.end = visits.steps.data};
+    for (size_t i = 0; i < count; ++i) {
+        visit_step *const next_class = writer.end + most_steps(&classes[i]);
+        add_words(&writer, classes[i].pattern);
+        add_children(&writer, &classes[i], classes);
+        writer.end = next_class;
     }
 }
 
-uint64_t visit_scene(const game_class *classes, const held_object *scene, size_t count) {
-    return count != 0 ? visit((visit_progress){0, 0}, scene->object, &classes[scene->class_index], scene + 1,
-                              scene + count)
-                            .tag_sum
-                      : 0;
+uint64_t visit_scene(const game_class *classes, held_object *scene, size_t count) {
+    visit_chain chain = visit_chain_start();
+    visits.tag_sum = 0;
+    for (held_object *held = scene; held != scene + count; ++held) {
+        const visit_step *const step = classes[held->class_index].first_step;
+        chain.link = step->code(chain.link, chain.zero, (char *)&held->object, step);
+    }
+    return visits.tag_sum;
 }

@@ -5,9 +5,9 @@
 #include "workloads/synthetic/play_objects.h"
 #include "workloads/synthetic/schedule.h"
 
-/* Sets each class's first place and its visited runs, from its other fields. */
+/* Sets each class's first step, from its other fields. */
 void visits_prepare(game_class *classes, size_t count);
 /* Returns the sum of the tags that it read. */
-uint64_t visit_scene(const game_class *classes, const held_object *scene, size_t count);
+uint64_t visit_scene(const game_class *classes, held_object *scene, size_t count);
 
 #endif
