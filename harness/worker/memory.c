@@ -17,7 +17,7 @@ memory_watch memory_watch_start(void) {
 }
 
 uint64_t memory_watch_read(memory_watch *self) {
-    const uint64_t resident_bytes = process_read_memory().resident_bytes;
+    const uint64_t resident_bytes = process_read_resident_bytes();
     self->greatest_reading = larger(self->greatest_reading, resident_bytes);
     return resident_bytes;
 }

@@ -43,6 +43,19 @@ process_memory process_read_memory(void) {
                             .code_bytes = bytes_in(text, "RssFile:")};
 }
 
+uint64_t process_read_resident_bytes(void) {
+    static const char path[] = "/proc/self/statm";
+    static int file = -1;
+    char text[128];
+    file = file >= 0 ? file : open(path, O_RDONLY);
+    const ssize_t length = file >= 0 ? pread(file, text, sizeof text - 1, 0) : -1;
+    if (length < 0) {
+        fail(path);
+    }
+    text[length] = '\0';
+    return without_own_arrays(strtoull(text + strcspn(text, " "), nullptr, 10) * (unsigned)getpagesize());
+}
+
 bool process_reset_peak(void) {
     const int file = open("/proc/self/clear_refs", O_WRONLY);
     if (file < 0) {

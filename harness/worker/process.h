@@ -15,6 +15,7 @@ typedef struct process_memory {
 
 /* Does not allocate. */
 process_memory process_read_memory(void);
+uint64_t process_read_resident_bytes(void);
 /* False where the system does not allow it. */
 bool process_reset_peak(void);
 
