@@ -183,7 +183,7 @@ bool autopool_ref_try_free(void *memory, size_t size) {
     return record != NULL;
 }
 
-uint16_t autopool_ref_construct(void *ref) {
+void autopool_ref_construct(void *ref) {
     const uint16_t mark = autopool_ref_count_birth(&checked_backend);
     origin *const made_at = autopool_checked_origin();
     autopool_ref_lock();
@@ -195,7 +195,7 @@ uint16_t autopool_ref_construct(void *ref) {
     record->mark = mark;
     record->made_at = made_at;
     autopool_ref_unlock();
-    return mark;
+    autopool_count_start(autopool_object_of_ref(ref), mark);
 }
 
 void autopool_ref_destruct(void *ref) {

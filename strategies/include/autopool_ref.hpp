@@ -28,7 +28,7 @@ class Ref {
 public:
     AUTOPOOL_OPERATORS(autopool_ref_try_allocate, autopool_ref_try_free);
 
-    Ref() noexcept : Ref(AutopoolMark{autopool_ref_construct(this)}) {}
+    Ref() noexcept { autopool_ref_construct(this); }
     // A copy is a new object with count 1, and assignment leaves the count alone.
     Ref(const Ref &) noexcept : Ref() {}
     Ref &operator=(const Ref &) noexcept { return *this; } // NOLINT(cert-oop54-cpp): nothing is assigned
@@ -51,21 +51,15 @@ protected:
     // the object. A plain `delete` does not call it.
     virtual void onLastRelease() {}
 
-    // The C code finds this and the next two right after the vtable pointer.
-    unsigned int _referenceCount = 1;
+    // The C code finds this and the next two right after the vtable pointer, and sets them in one store.
+    unsigned int _referenceCount;
 
 private:
     friend class AutoreleasePool;
     friend class PoolStack;
 
     std::uint16_t autopoolMark_;
-    std::uint16_t autopoolSpare_ = 0;
-
-    // With the mark at hand, the compiler sets all three members in one store.
-    struct AutopoolMark {
-        std::uint16_t value;
-    };
-    explicit Ref(AutopoolMark mark) noexcept : autopoolMark_(mark.value) {}
+    std::uint16_t autopoolSpare_;
 
     virtual const char *autopoolClassName() const noexcept { return nullptr; }
 

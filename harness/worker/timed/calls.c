@@ -81,8 +81,8 @@ PLAYED_INLINE void *played_new(autopool *pool, const autopool_class *type, size_
     if (AUTOPOOL_UNLIKELY(header == nullptr) && (header = autopool_system_malloc(bytes)) == nullptr) {
         return nullptr;
     }
-    const uint16_t mark = autopool_ref_construct(autopool_ref_of_object(header + 1));
-    autopool_header_start(header, type, mark);
+    autopool_ref_construct(autopool_ref_of_object(header + 1));
+    header->type = type;
     return header + 1;
 }
 

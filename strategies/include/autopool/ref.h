@@ -36,8 +36,8 @@ void autopool_ref_fail(const char *call, const char *cause) AUTOPOOL_REF_NOTHROW
 /* As autopool_heap_try_allocate and autopool_heap_try_free. */
 void *autopool_ref_try_allocate(size_t size) AUTOPOOL_REF_NOTHROW;
 bool autopool_ref_try_free(void *memory, size_t size) AUTOPOOL_REF_NOTHROW;
-/* Returns the mark. */
-uint16_t autopool_ref_construct(void *ref) AUTOPOOL_REF_NOTHROW;
+/* Sets all that follows the vtable pointer. */
+void autopool_ref_construct(void *ref) AUTOPOOL_REF_NOTHROW;
 void autopool_ref_destruct(void *ref) AUTOPOOL_REF_NOTHROW;
 uint32_t autopool_ref_get_count(const void *ref) AUTOPOOL_REF_NOTHROW;
 void autopool_ref_retain(void *ref, autopool_ref_binder bind) AUTOPOOL_REF_NOTHROW;

@@ -25,7 +25,8 @@ static inline void *autopool_link_of(const void *object) {
 static inline void *autopool_header_set(char *start, const autopool_class *type, size_t units) {
     void *const object = start + autopool_prefix_bytes();
     memset(start, 0, backend.link_bytes);
-    autopool_header_start(autopool_header_of(object), type, (uint16_t)units);
+    autopool_header_of(object)->type = type;
+    autopool_count_start(object, (uint16_t)units);
     return object;
 }
 

@@ -56,9 +56,8 @@ AUTOPOOL_FAST_PATH bool autopool_ref_try_free(void *memory, size_t size) {
            backend.try_free_ref(autopool_known_ref_thread->pool, memory, size);
 }
 
-AUTOPOOL_FAST_PATH uint16_t autopool_ref_construct(void *ref) {
-    (void)ref;
-    return autopool_ref_count_birth(&autopool_backend_for_refs);
+AUTOPOOL_FAST_PATH void autopool_ref_construct(void *ref) {
+    autopool_count_start(autopool_object_of_ref(ref), autopool_ref_count_birth(&autopool_backend_for_refs));
 }
 
 AUTOPOOL_FAST_PATH void autopool_ref_destruct(void *ref) {

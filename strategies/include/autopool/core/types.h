@@ -73,14 +73,6 @@ static inline autopool_header *autopool_header_of(const void *object) {
     return (autopool_header *)(uintptr_t)object - 1;
 }
 
-/* With a count of 1. The three small fields take one store, which compilers do not find by themselves. */
-static inline void autopool_header_start(autopool_header *header, const autopool_class *type,
-                                         uint16_t units) {
-    static const autopool_header one_reference = {.count = 1}, one_unit = {.units = 1};
-    header->type = type;
-    header->queue_link = one_reference.queue_link + units * one_unit.queue_link;
-}
-
 /* Plain pointers, since these fields may be members of a C++ Ref, which has another type and alignment. */
 static inline uint32_t *autopool_count_of(const void *object) {
     return (uint32_t *)(void *)((char *)(uintptr_t)object - sizeof(autopool_header) +
@@ -94,6 +86,13 @@ static inline uint16_t *autopool_units_of(const void *object) {
 
 static inline uint16_t *autopool_spare_of(const void *object) {
     return autopool_units_of(object) + 1;
+}
+
+/* With a count of 1. The three small fields take one store, which compilers do not find by themselves. */
+static inline void autopool_count_start(void *object, uint16_t units) {
+    static const autopool_header one_reference = {.count = 1}, one_unit = {.units = 1};
+    const uint64_t fields = one_reference.queue_link + units * one_unit.queue_link;
+    memcpy(autopool_count_of(object), &fields, sizeof fields);
 }
 
 /* realloc and free for a backend's own structures, so that they count as bytes held. */
