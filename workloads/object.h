@@ -55,7 +55,7 @@ static inline fill_plan fill_plan_of(size_t bytes) {
 [[gnu::always_inline]] static inline void object_fill(void *body, fill_plan plan) {
     char *const start = (char *)body;
     const size_t last = (size_t)plan.bytes - OBJECT_STORE_BYTES;
-    if (last <= CACHE_LINE_BYTES - OBJECT_STORE_BYTES) {
+    if (__builtin_expect(last <= CACHE_LINE_BYTES - OBJECT_STORE_BYTES, 1)) {
         memset(start, OBJECT_FILL_BYTE, OBJECT_STORE_BYTES);
         memset(start + plan.second_store, OBJECT_FILL_BYTE, OBJECT_STORE_BYTES);
         memset(start + plan.third_store, OBJECT_FILL_BYTE, OBJECT_STORE_BYTES);

@@ -97,7 +97,7 @@ static game_class class_for(const workload_class *stated, size_t index) {
                        .traffic = (uint32_t)stated->traffic,
                        .index = (uint16_t)index,
                        .has_parts_table = sizeof(game_object) + parts * sizeof(void *) > body,
-                       .allocates_more = parts + stated->temporary_allocations != 0,
+                       .has_temporaries_or_children = children + stated->temporary_allocations != 0,
                        .make = stated->make,
                        .child_kind_count = (uint32_t)stated->child_kind_count,
                        .child_kinds = stated->child_kinds};

@@ -69,12 +69,11 @@ SPECIALISED class_bytes bytes_of(const game_class *type) {
     return (class_bytes){type->type.size, &type->fill};
 }
 
-SPECIALISED game_object *begin_object(autopool *pool, const game_class *type, class_bytes bytes, making make,
-                                      uint64_t tag) {
+SPECIALISED game_object *begin_object(autopool *pool, const game_class *type, class_bytes bytes,
+                                      making make) {
     game_object *const object = must(make == MAKE_CREATE ? autopool_create(pool, &type->type)
                                                          : autopool_new_sized(pool, &type->type, bytes.body));
     object_fill(object, *bytes.fill);
-    object->tag = tag;
     return object;
 }
 
@@ -103,15 +102,7 @@ SPECIALISED void *allocate_filled(const fill_plan *fill) {
     return block;
 }
 
-SPECIALISED void make_parts(autopool *pool, game_object *object, const game_class *type) {
-    void **part = object->parts;
-    if (__builtin_expect(type->has_parts_table, 0)) {
-        part = allocate_filled(&type->parts_table);
-        object->parts[0] = (void *)part;
-    }
-    for (uint32_t i = 0; i < type->side_allocations; ++i) {
-        *part++ = allocate_filled(&type->side_sizes[i % SIDE_SIZES]);
-    }
+SPECIALISED void make_temporaries_and_children(autopool *pool, void **part, const game_class *type) {
     for (uint32_t i = 0; i < type->temporary_allocations; ++i) {
         played_allocation.free_bytes(
             allocate_filled(&type->side_sizes[(type->side_allocations + i) % SIDE_SIZES]));
@@ -126,12 +117,27 @@ SPECIALISED void make_parts(autopool *pool, game_object *object, const game_clas
     }
 }
 
-SPECIALISED void *make_with_parts(autopool *pool, const game_class *type, making make) {
-    game_object *const object =
-        begin_object(pool, type, bytes_of(type), make, (made.serial += SERIAL_STEP) | type->index);
-    if (type->allocates_more) {
-        make_parts(pool, object, type);
+SPECIALISED void make_parts(autopool *pool, game_object *object, const game_class *type) {
+    void **part = object->parts;
+    if (__builtin_expect(type->has_parts_table, 0)) {
+        part = allocate_filled(&type->parts_table);
+        object->parts[0] = (void *)part;
     }
+    if (__builtin_expect(type->side_allocations != 0, 1)) {
+        part[0] = allocate_filled(&type->side_sizes[0]);
+        for (uint32_t i = 1; __builtin_expect(i < type->side_allocations, 0); ++i) {
+            part[i] = allocate_filled(&type->side_sizes[i % SIDE_SIZES]);
+        }
+    }
+    if (__builtin_expect(type->has_temporaries_or_children, 0)) {
+        make_temporaries_and_children(pool, part + type->side_allocations, type);
+    }
+}
+
+SPECIALISED void *make_with_parts(autopool *pool, const game_class *type, making make) {
+    game_object *const object = begin_object(pool, type, bytes_of(type), make);
+    object->tag = (made.serial += SERIAL_STEP) | type->index;
+    make_parts(pool, object, type);
     hand_to_pool(pool, object, make);
     return object;
 }
@@ -222,7 +228,8 @@ static void make_anything(autopool *pool, frame_work *work, size_t count) {
 
 SPECIALISED void *make_leaf(autopool *pool, const game_class *type, class_bytes bytes, making make,
                             uint64_t tag) {
-    void *const object = begin_object(pool, type, bytes, make, tag);
+    game_object *const object = begin_object(pool, type, bytes, make);
+    object->tag = tag;
     hand_to_pool(pool, object, make);
     return object;
 }
@@ -288,7 +295,7 @@ static loop_kind loop_for(const game_class *classes, const workload *loaded) {
             type->make != loaded->classes[0].make) {
             return LOOP_GENERAL;
         }
-        kind = classes[i].allocates_more ? LOOP_PARTS : kind;
+        kind = classes[i].has_temporaries_or_children || type->side_allocations != 0 ? LOOP_PARTS : kind;
     }
     return kind;
 }

@@ -40,7 +40,7 @@ struct game_class {
     uint32_t traffic;
     uint16_t index;
     bool has_parts_table;
-    bool allocates_more; /* children, or side or temporary allocations */
+    bool has_temporaries_or_children;
     making make;
     uint32_t child_kind_count;
     const listed_class *child_kinds;
