@@ -28,16 +28,20 @@ static uint64_t without_own_arrays(uint64_t bytes) {
     return bytes > mapped_total_bytes() ? bytes - mapped_total_bytes() : 0;
 }
 
+static void read_text(const char *path, int file, char *text, size_t room) {
+    const ssize_t length = file >= 0 ? pread(file, text, room - 1, 0) : -1;
+    if (length < 0) {
+        fail(path);
+    }
+    text[length] = '\0';
+}
+
 process_memory process_read_memory(void) {
     static const char path[] = "/proc/self/status";
     char text[8192];
     const int file = open(path, O_RDONLY);
-    const ssize_t length = file >= 0 ? read(file, text, sizeof text - 1) : -1;
-    if (length < 0) {
-        fail(path);
-    }
+    read_text(path, file, text, sizeof text);
     close(file);
-    text[length] = '\0';
     return (process_memory){.resident_bytes = without_own_arrays(bytes_in(text, "VmRSS:")),
                             .peak_bytes = without_own_arrays(bytes_in(text, "VmHWM:")),
                             .code_bytes = bytes_in(text, "RssFile:")};
@@ -46,14 +50,13 @@ process_memory process_read_memory(void) {
 uint64_t process_read_resident_bytes(void) {
     static const char path[] = "/proc/self/statm";
     static int file = -1;
-    char text[128];
-    file = file >= 0 ? file : open(path, O_RDONLY);
-    const ssize_t length = file >= 0 ? pread(file, text, sizeof text - 1, 0) : -1;
-    if (length < 0) {
-        fail(path);
+    if (file < 0) {
+        file = open(path, O_RDONLY);
     }
-    text[length] = '\0';
-    return without_own_arrays(strtoull(text + strcspn(text, " "), nullptr, 10) * (unsigned)getpagesize());
+    char text[256];
+    read_text(path, file, text, sizeof text);
+    const uint64_t pages = strtoull(text + strcspn(text, " "), nullptr, 10);
+    return without_own_arrays(pages * (uint64_t)sysconf(_SC_PAGESIZE));
 }
 
 bool process_reset_peak(void) {

@@ -15,6 +15,7 @@ typedef struct process_memory {
 
 /* Does not allocate. */
 process_memory process_read_memory(void);
+/* For use between timed parts of a frame. The call above makes those up to 25% slower. */
 uint64_t process_read_resident_bytes(void);
 /* False where the system does not allow it. */
 bool process_reset_peak(void);

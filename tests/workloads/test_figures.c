@@ -12,6 +12,10 @@ process_memory process_read_memory(void) {
     return reading;
 }
 
+uint64_t process_read_resident_bytes(void) {
+    return reading.resident_bytes;
+}
+
 bool process_reset_peak(void) {
     reading.peak_bytes = can_reset_peak ? reading.resident_bytes : reading.peak_bytes;
     return can_reset_peak;

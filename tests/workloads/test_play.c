@@ -158,8 +158,9 @@ static void a_fill_writes_its_bytes_and_no_others(void **state) {
     }
 }
 
-/* With a word in each page of fresh memory, the pages that are resident show which words were touched. */
-static void each_class_is_visited_whole_wherever_its_code_starts(void **state) {
+/* With a word in each page of fresh memory, the pages that are resident show which words were touched. A
+ * word that is only read lies in a page that cannot be written. */
+static void each_class_is_visited_whole_whatever_its_shape(void **state) {
     (void)state;
     enum { CLASSES = 80 };
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
@@ -172,6 +173,7 @@ static void each_class_is_visited_whole_wherever_its_code_starts(void **state) {
         void *const body =
             mmap(nullptr, CLASSES * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         madvise(body, CLASSES * page, MADV_NOHUGEPAGE);
+        mprotect((char *)body + words / 2 * page, (CLASSES - words / 2) * page, PROT_READ);
         visit_scene(classes, &(held_object){.object = body, .class_index = words}, 1);
         unsigned char is_resident[CLASSES];
         assert_int_equal(mincore(body, CLASSES * page, is_resident), 0);
@@ -204,13 +206,35 @@ static void each_child_is_visited_once(void **state) {
         objects[parents[i]]->parts[places[i]] = objects[i + 1];
     }
     visits_prepare(classes, CLASSES);
-    const held_object scene[] = {{.object = objects[8], .class_index = LEAF},
-                                 {.object = objects[0], .class_index = ROOT},
-                                 {.object = objects[9], .class_index = LEAF}};
+    held_object scene[] = {{.object = objects[8], .class_index = LEAF},
+                           {.object = objects[0], .class_index = ROOT},
+                           {.object = objects[9], .class_index = LEAF}};
     assert_int_equal(visit_scene(classes, scene, 3), 0x55555 - objects[3]->tag);
     for (size_t i = 0; i < OBJECTS; ++i) {
         free(objects[i]);
     }
+}
+
+static void children_are_found_in_the_table_of_a_parent_that_is_not_read(void **state) {
+    (void)state;
+    enum { PARENT, LONG, SHORT, UNREAD, CLASSES, WORDS = 9 };
+    static const listed_class kinds[] = {{LONG, 1}, {UNREAD, 1}, {SHORT, 2}};
+    static game_class classes[CLASSES] = {[PARENT] = {.children = 4,
+                                                      .side_allocations = 1,
+                                                      .has_parts_table = true,
+                                                      .child_kind_count = 3,
+                                                      .child_kinds = kinds},
+                                          [LONG] = {.pattern = {OBJECT_WORD_BYTES, WORDS, 0}},
+                                          [SHORT] = {.pattern = {0, 1, 1}}};
+    uint64_t first[WORDS] = {1}, second = 4, third = 16;
+    void *table[] = {nullptr, first, nullptr, &second, &third};
+    game_object *const parent = or_exit(calloc(1, sizeof *parent + sizeof(void *)));
+    parent->tag = 64;
+    parent->parts[0] = (void *)table;
+    visits_prepare(classes, CLASSES);
+    assert_int_equal(visit_scene(classes, &(held_object){.object = parent, .class_index = PARENT}, 1),
+                     1 + 4 + 16);
+    free(parent);
 }
 
 static void every_key_at_once_is_no_misuse(void **state) {
@@ -236,8 +260,9 @@ int main(void) {
         cmocka_unit_test(a_class_makes_just_the_allocations_that_it_states),
         cmocka_unit_test(a_visit_touches_the_stated_lines_within_the_body),
         cmocka_unit_test(a_fill_writes_its_bytes_and_no_others),
-        cmocka_unit_test(each_class_is_visited_whole_wherever_its_code_starts),
+        cmocka_unit_test(each_class_is_visited_whole_whatever_its_shape),
         cmocka_unit_test(each_child_is_visited_once),
+        cmocka_unit_test(children_are_found_in_the_table_of_a_parent_that_is_not_read),
         cmocka_unit_test(every_key_at_once_is_no_misuse)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
