@@ -37,9 +37,7 @@ struct Temporaries : UsualSurroundings, Chances<5000> {
     }
 };
 
-struct SpriteChurn : UsualSurroundings, Chances<400> {
-    using Sprite = Object<{
-        .size = 1328, .reads = 1000, .writes = 560, .buffers = {40}, .temporary_buffers = {20, 60, 30}}>;
+template <class Sprite> struct SpriteChurnOf : UsualSurroundings, Chances<400> {
     Scene<Sprite> scene;
 
     void step(std::uint32_t frame) {
@@ -55,6 +53,11 @@ struct SpriteChurn : UsualSurroundings, Chances<400> {
             borrow(scene.at(random_below(&dice, scene.size())));
         }
     }
+};
+
+struct SpriteChurn
+    : SpriteChurnOf<Object<{
+          .size = 1328, .reads = 1000, .writes = 560, .buffers = {40}, .temporary_buffers = {20, 60, 30}}>> {
 };
 
 template <class Action>
@@ -242,6 +245,60 @@ struct Sparks : YoungSurroundings, Chances<60> {
             borrow(sprite); // NOLINT(clang-analyzer-cplusplus.NewDelete): the pool still holds it
             scene.add(sprite,
                       frame + (chance < 30 ? 59 + random_below(&dice, 242) : 5 + random_below(&dice, 11)));
+        }
+        scene.update();
+    }
+};
+
+struct SmallSpriteChurn : SpriteChurnOf<Object<{.size = 536, .reads = 400, .writes = 224, .buffers = {24}}>> {
+};
+
+struct List : YoungSurroundings, Chances<0> {
+    using Listener = Object<{.size = 168, .buffers = {112}}>;
+    using Atlas = Object<{.size = 96, .reads = VISIT_AUTO, .writes = VISIT_AUTO, .buffers = {2784}}>;
+    using Batch =
+        Object<{.size = 896,
+                .reads = 128,
+                .temporary_buffers = {512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512}},
+               Atlas>;
+    using Label = Object<{.size = 1744,
+                          .reads = 1340,
+                          .writes = 680,
+                          .buffers = {44, 17, 70, 30, 57, 37, 50, 44, 44, 17, 70, 30, 57, 37, 50},
+                          .temporary_buffers = {44, 44, 17, 70, 30, 57, 37, 50, 44, 44, 17,
+                                                70, 30, 57, 37, 50, 44, 44, 17, 70, 30}},
+                         Listener, Listener, Object<{.size = 1328}>, Batch>;
+    using Background = Object<{.size = 1344,
+                               .reads = 960,
+                               .writes = 512,
+                               .buffers = {200, 80},
+                               .temporary_buffers = {320, 140, 260}}>;
+    using Button = Object<{.size = 1424,
+                           .reads = VISIT_AUTO,
+                           .writes = VISIT_AUTO,
+                           .buffers = {44, 17, 70, 30, 57},
+                           .temporary_buffers = {37, 50, 44}},
+                          Background, Background, Background, Label, Object<{.size = 296}>>;
+    template <std::size_t Size, class... Children>
+    using Widget = Object<{.size = Size,
+                           .reads = VISIT_AUTO,
+                           .writes = VISIT_AUTO,
+                           .buffers = {44, 17, 70},
+                           .temporary_buffers = {30, 57}},
+                          Children...>;
+    using Text = Widget<1248, Label>;
+    using Layout = Object<{.size = 64, .reads = VISIT_AUTO, .writes = VISIT_AUTO}>;
+    using Row = Widget<1728, Layout, Text, Text, Button>;
+    Scene<Row> scene;
+
+    void step(std::uint32_t frame) {
+        scene.remove_due(frame);
+        for (int i = 0; i < 4; ++i) {
+            Row *const row = create<Row>();
+            for (int layout = 0; layout < 45; ++layout) {
+                borrow(row); // NOLINT(clang-analyzer-cplusplus.NewDelete): the pool still holds it
+            }
+            scene.add(row, frame + 50);
         }
         scene.update();
     }

@@ -61,7 +61,9 @@ constexpr struct {
              {"bullet-hell", play<BulletHell>},
              {"particles", play<Particles>},
              {"actions", play<MixedActions>},
-             {"engine-sparks", play<Sparks>}};
+             {"engine-sparks", play<Sparks>},
+             {"sprite-churn-v2", play<SmallSpriteChurn>},
+             {"engine-list", play<List>}};
 
 } // namespace
 

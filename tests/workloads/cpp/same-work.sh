@@ -16,7 +16,7 @@ for backend in vector_heap slab; do
         [ "$in_cpp" = "$in_c" ] || fail "$backend did other work in C++ on $file"
     done
     for workload in alloc-throughput temporaries sprite-churn-v3 engine-bullets engine-actions ui-scroll bullet-hell \
-        particles actions engine-sparks; do
+        particles actions engine-sparks sprite-churn-v2 engine-list; do
         exits 0 "$BUILD_DIR/tests/cpp-plain/$backend" "$workload" 40 10 1
     done
 done
