@@ -9,7 +9,10 @@ target_link_libraries(poolbench_support PUBLIC m PkgConfig::jansson ZLIB::ZLIB $
 add_subdirectory(trace)
 
 add_library(poolbench_workloads STATIC keys.c workload.c synthetic/choices.c synthetic/file.c synthetic/names.c
-                                       synthetic/phases.c synthetic/schedule.c synthetic/sizing.c synthetic/trees.c)
+                                       synthetic/phases.c synthetic/schedule.c synthetic/sizing.c synthetic/trees.c
+                                       synthetic/visit_steps.c)
+# This is timed, whatever the build type. It is compiled once, so that every worker has the same code.
+set_source_files_properties(synthetic/visit_steps.c PROPERTIES COMPILE_OPTIONS "-O3;-falign-functions=64")
 target_link_libraries(poolbench_workloads PUBLIC poolbench_support poolbench_trace)
 
 file(GLOB built_in_workloads CONFIGURE_DEPENDS *.ini)

@@ -1,6 +1,6 @@
 #include "workloads/synthetic/play_visits.h"
 
-#include "workloads/synthetic/play_steps.h"
+#include "workloads/synthetic/visit_steps.h"
 
 static mapped all_steps;
 
@@ -17,7 +17,9 @@ static size_t most_steps(const game_class *type) {
 typedef struct step_writer {
     visit_step *end;
     size_t offset; /* of the last step's first word, in its object or table */
-    uint8_t places_taken[2][VISIT_GROUP_WORDS + 1][VISIT_GROUP_WORDS + 1];
+    /* How many steps of each sort there are. They take the places in turn. */
+    size_t pointers, calls;
+    size_t groups[2][VISIT_GROUP_WORDS + 1][VISIT_GROUP_WORDS + 1];
 } step_writer;
 
 static void add_step(step_writer *self, visit_step step) {
@@ -37,7 +39,7 @@ static size_t in_group(size_t words, size_t first) {
 static void add_words(step_writer *self, visit_pattern pattern) {
     self->offset = 0;
     if (pattern.words == 0) {
-        add_step(self, (visit_step){.code = step_through});
+        add_step(self, (visit_step){.code = step_for_pointer(self->pointers++ % PLACES)});
     }
     for (size_t first = 0; first < pattern.words; first += VISIT_GROUP_WORDS) {
         if (first != 0) {
@@ -45,7 +47,7 @@ static void add_words(step_writer *self, visit_pattern pattern) {
         }
         const group_shape shape = {first == 0, in_group(pattern.words, first),
                                    in_group(pattern.written_words, first)};
-        const size_t place = self->places_taken[shape.is_first][shape.words][shape.written_words]++ % PLACES;
+        const size_t place = self->groups[shape.is_first][shape.words][shape.written_words]++ % PLACES;
         add_step(self, (visit_step){.code = step_for_group(shape, place), .stride = pattern.stride});
     }
 }
@@ -54,7 +56,7 @@ static void add_children(step_writer *self, const game_class *type, const game_c
     size_t part = offsetof(game_object, parts);
     if (type->has_parts_table && type->children != 0) {
         move_to(self, part);
-        add_step(self, (visit_step){.code = step_through});
+        add_step(self, (visit_step){.code = step_for_pointer(self->pointers++ % PLACES)});
         part = self->offset = 0;
     }
     part += type->side_allocations * sizeof(void *);
@@ -66,7 +68,7 @@ static void add_children(step_writer *self, const game_class *type, const game_c
         const uint32_t called = kind->times - (kind + 1 == end);
         if (is_visited(kind, classes) && called != 0) {
             move_to(self, part);
-            add_step(self, (visit_step){.code = step_over_children,
+            add_step(self, (visit_step){.code = step_for_children(called, self->calls++ % PLACES),
                                         .child = classes[kind->index].first_step,
                                         .children = called});
         }
@@ -101,10 +103,10 @@ void visits_prepare(game_class *classes, size_t count) {
 }
 
 uint64_t visit_scene(const game_class *classes, held_object *scene, size_t count) {
-    visit_chain chain = visit_chain_start();
+    uint64_t link = 0;
     for (held_object *held = scene; held != scene + count; ++held) {
         const visit_step *const step = classes[held->class_index].first_step;
-        chain.link = step->code(chain.link, chain.zero, (char *)&held->object, step);
+        link = step->code(link, (char *)&held->object, step);
     }
     return steps_take_tag_sum();
 }

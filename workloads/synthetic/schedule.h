@@ -26,7 +26,7 @@ typedef struct frame_work {
     size_t burst_creates;
     held_object *new_in_scene;  /* one for each choice with CHOICE_RETAINED */
     held_object *new_in_script; /* one for each with CHOICE_SCRIPT_HELD */
-    held_object *scene;   /* the new ones included */
+    held_object *scene;         /* the new ones included */
     size_t scene_count;
     const uint32_t *traffic; /* places in `scene` */
     size_t traffic_count;

@@ -1,4 +1,4 @@
-#include "workloads/synthetic/play_steps.h"
+#include "workloads/synthetic/visit_steps.h"
 
 static uint64_t tag_sum;
 
@@ -10,7 +10,7 @@ static uint64_t tag_sum;
     if (step->next == nullptr) {                                                                             \
         return link;                                                                                         \
     }                                                                                                        \
-    [[clang::musttail]] return step->next->code(link, zero, at + step->advance, step->next)
+    [[clang::musttail]] return step->next->code(link, at + step->advance, step->next)
 
 [[gnu::always_inline]] static inline uint64_t visit_group(char *at, size_t stride, bool is_first,
                                                           size_t words, size_t written) {
@@ -27,11 +27,11 @@ static uint64_t tag_sum;
 }
 
 #define DEFINE_GROUP(place, is_first, words, written)                                                        \
-    static uint64_t visit_##place##_##is_first##_##words##_##written(uint64_t link, uint64_t zero, char *at, \
+    static uint64_t visit_##place##_##is_first##_##words##_##written(uint64_t link, char *at,                \
                                                                      const visit_step *step) {               \
         MARK_PLACE(place);                                                                                   \
         at = ((is_first) ? follow(at) : at) + link;                                                          \
-        link = zero & visit_group(at, step->stride, is_first, words, written);                               \
+        link = step->zero & visit_group(at, step->stride, is_first, words, written);                         \
         RETURN_THROUGH_NEXT_STEP();                                                                          \
     }
 
@@ -58,19 +58,42 @@ step_code *step_for_group(group_shape shape, size_t place) {
     return group_code[shape.is_first][shape.words][shape.written_words][place];
 }
 
-uint64_t step_through(uint64_t link, uint64_t zero, char *at, const visit_step *step) {
-    at = follow(at) + link;
-    RETURN_THROUGH_NEXT_STEP();
-}
-
-uint64_t step_over_children(uint64_t link, uint64_t zero, char *at, const visit_step *step) {
-    for (size_t i = 0; i < step->children; ++i) {
-        link = step->child->code(link, zero, at + i * sizeof(void *), step->child);
+#define DEFINE_OTHERS(place)                                                                                 \
+    static uint64_t visit_pointer_##place(uint64_t link, char *at, const visit_step *step) {                 \
+        MARK_PLACE(place);                                                                                   \
+        at = follow(at) + link;                                                                              \
+        RETURN_THROUGH_NEXT_STEP();                                                                          \
+    }                                                                                                        \
+    static uint64_t visit_child_##place(uint64_t link, char *at, const visit_step *step) {                   \
+        MARK_PLACE(place);                                                                                   \
+        link = step->child->code(link, at, step->child);                                                     \
+        RETURN_THROUGH_NEXT_STEP();                                                                          \
+    }                                                                                                        \
+    static uint64_t visit_children_##place(uint64_t link, char *at, const visit_step *step) {                \
+        MARK_PLACE(place);                                                                                   \
+        for (size_t i = 0; i < step->children; ++i) {                                                        \
+            link = step->child->code(link, at + i * sizeof(void *), step->child);                            \
+        }                                                                                                    \
+        RETURN_THROUGH_NEXT_STEP();                                                                          \
     }
-    RETURN_THROUGH_NEXT_STEP();
+EACH_PLACE(DEFINE_OTHERS)
+
+#define LIST_OTHERS(place) {visit_pointer_##place, visit_child_##place, visit_children_##place},
+static const struct {
+    step_code *pointer, *child, *children;
+} other_code[PLACES] = {EACH_PLACE(LIST_OTHERS)};
+
+step_code *step_for_children(uint32_t count, size_t place) {
+    return count == 1 ? other_code[place].child : other_code[place].children;
 }
 
-uint64_t steps_take_tag_sum(void) {
+step_code *step_for_pointer(size_t place) {
+    return other_code[place].pointer;
+}
+
+/* The alignment gives this file's code the same place within its pages in every worker. How well the
+ * processor fetches ahead depends on that place. */
+[[gnu::aligned(4096)]] uint64_t steps_take_tag_sum(void) {
     const uint64_t sum = tag_sum;
     tag_sum = 0;
     return sum;
